@@ -1,0 +1,72 @@
+"""What all documents share: strictness, field types, canonical JSON and digests."""
+
+import hashlib
+import hmac
+import json
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+# An id starts with a letter or digit and has no slash, so none can name a path, an option or a formula.
+Id = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]{0,63}$")]
+CellId = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$")]
+ReleaseId = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")]
+RegisterId = Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+Digest = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+
+# Control characters and direction overrides could make a terminal or a page show other text than was signed.
+_HIDDEN = r"\u0000-\u0009\u000b-\u001f\u007f-\u009f\u2028-\u202e\u2066-\u2069\ufffe\uffff"
+Line = Annotated[str, Field(min_length=1, max_length=300, pattern=rf"^[^\n{_HIDDEN}]*$")]
+Text = Annotated[str, Field(min_length=1, max_length=5000, pattern=rf"^[^{_HIDDEN}]*$")]
+
+MAX_METROS = 50_000
+
+
+class Part(BaseModel):
+    """A piece of a document. Unknown keys are refused and no value is coerced."""
+
+    model_config = ConfigDict(strict=True, frozen=True, extra="forbid", defer_build=True, hide_input_in_errors=True)
+
+
+class Document(Part):
+    """A whole file."""
+
+    format_version: Literal[1]
+
+
+def canonical(value: object) -> bytes:
+    """RFC 8785 JSON. Documents have ASCII keys and no floats, and for those the standard encoder gives exactly that."""
+    plain = value.model_dump(mode="json") if isinstance(value, Part) else value
+    return json.dumps(plain, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def digest(value: object) -> str:
+    return sha256(canonical(value))
+
+
+def keyed_digest(secret: bytes, purpose: str, value: object) -> str:
+    """A digest of protected data that is safe in public: a plain hash of a small count falls to trying every count."""
+    return hmac.digest(secret, purpose.encode() + b"\0" + canonical(value), "sha256").hex()
+
+
+def dump(document: Part) -> bytes:
+    """The stored form: indented, with each flat object of a list on one line so that git diffs stay short."""
+    return (_indented(document.model_dump(mode="json"), "") + "\n").encode()
+
+
+_inline = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def _indented(value: object, margin: str, in_list: bool = False) -> str:
+    inner = margin + "  "
+    if isinstance(value, list) and value:
+        return "[\n" + ",\n".join(inner + _indented(entry, inner, True) for entry in value) + f"\n{margin}]"
+    if isinstance(value, dict) and value and (not in_list or any(isinstance(v, list | dict) for v in value.values())):
+        lines = (f"{inner}{_inline(key)}: {_indented(entry, inner)}" for key, entry in value.items())
+        return "{\n" + ",\n".join(lines) + f"\n{margin}}}"
+    return _inline(value)

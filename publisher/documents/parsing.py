@@ -1,0 +1,133 @@
+"""Bytes to documents. Messages name the file, the place and the fix, and never repeat a value."""
+
+import json
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from pydantic import ValidationError
+
+from publisher.documents.base import Document, Part
+from publisher.documents.schemas import packaged
+from publisher.errors import InputError
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError as SchemaError
+
+MAX_JSON_BYTES = 128 * 2**20
+MAX_JSON_DEPTH = 16
+MAX_PROBLEMS = 30
+
+D = TypeVar("D", bound=Document)
+P = TypeVar("P", bound=Part)
+
+
+def read_bytes(path: Path, shown: str | None = None) -> bytes:
+    """A file's content, if it is no larger than a document may be."""
+    try:
+        with path.open("rb") as file:
+            if path.stat().st_size > MAX_JSON_BYTES:
+                raise InputError(f"{shown or path}: larger than the limit of {MAX_JSON_BYTES // 2**20} MiB.")
+            return file.read(path.stat().st_size or MAX_JSON_BYTES)
+    except OSError as error:
+        raise InputError(f"{shown or path}: cannot be read ({error.strerror}).") from None
+
+
+def parse(model: type[D], data: bytes, source: str) -> D:
+    """A document that enters from outside: checked as JSON, then by its published schema, then by its model."""
+    value = parse_json(data, source)
+    if problems := list(islice(_schema_problems(model, value), MAX_PROBLEMS)):
+        raise InputError(*(f"{source}: {problem}" for problem in problems))
+    return validate(model, json.dumps(value), source)
+
+
+def validate(model: type[P], data: str | bytes, source: str) -> P:
+    """A document by its model alone: for one whose digest shows that it is unchanged since `parse` let it in."""
+    try:
+        return model.model_validate_json(data)
+    except ValidationError as error:
+        found = error.errors(include_input=False)[:MAX_PROBLEMS]
+        lines = (f"{source}: {json_path(e['loc'])}: {e['msg'].removeprefix('Value error, ')}." for e in found)
+        raise InputError(*lines) from None
+
+
+def parse_json(data: bytes, source: str) -> dict[str, Any]:
+    """A JSON object of a known format version, within the limits, with no key twice."""
+
+    def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        if len(unique := dict(pairs)) < len(pairs):
+            seen: set[str] = set()
+            twice = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
+            raise InputError(f"{source}: the key {twice[:64]!r} appears twice in one object; keep one.")
+        return unique
+
+    too_deep = InputError(f"{source}: nested deeper than the limit of {MAX_JSON_DEPTH} levels.")
+    try:
+        value = json.loads(data, object_pairs_hook=without_repeats)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{source}: line {error.lineno}, column {error.colno}: not JSON ({error.msg}).") from None
+    except ValueError:
+        raise InputError(f"{source}: not JSON text; save it as UTF-8.") from None
+    except RecursionError:
+        raise too_deep from None
+    level = [value]
+    for _ in range(MAX_JSON_DEPTH):
+        nested = (one.values() if isinstance(one, dict) else one for one in level if isinstance(one, dict | list))
+        level = [entry for entries in nested for entry in entries]
+    if level:
+        raise too_deep
+    if not isinstance(value, dict):
+        raise InputError(f"{source}: must be a JSON object.")
+    if json.dumps(value.get("format_version", 1)) != "1":
+        raise InputError(f"{source}: $.format_version: unknown. This publish reads version 1; upgrade it.")
+    return value
+
+
+def json_path(steps: Iterable[str | int]) -> str:
+    return "$" + "".join(f"[{step}]" if isinstance(step, int) else f".{step!r:.66}".replace("'", "") for step in steps)
+
+
+def _schema_problems(model: type[Document], value: object) -> Iterator[str]:
+    from jsonschema import Draft202012Validator
+
+    for error in Draft202012Validator(json.loads(packaged(model))).iter_errors(value):
+        yield from _described(error)
+
+
+def _described(error: "SchemaError") -> Iterator[str]:
+    schema: Any = error.schema
+    bound: Any = error.validator_value
+    instance: Any = error.instance
+    path = json_path(error.absolute_path)
+    if error.context:  # one of several shapes: speak of the one that comes closest
+        shapes = [[e for e in error.context if e.relative_schema_path[0] == number] for number in range(len(bound))]
+        for inner in min(shapes, key=len):
+            yield from _described(inner)
+    elif error.validator == "additionalProperties" and "properties" in schema:
+        for key in sorted(instance.keys() - schema["properties"].keys()):
+            near = get_close_matches(key, schema["properties"], 1)
+            yield f"{json_path([*error.absolute_path, key])}: unknown key; " + (
+                f"did you mean {near[0]}?" if near else "remove it."
+            )
+    elif error.validator == "additionalProperties":
+        yield f"{path}: each key must match {next(iter(schema['patternProperties']))}."
+    elif error.validator == "required":
+        yield f"{path}: {error.message}; add it."
+    else:
+        yield f"{path}: {_WANTED.get(str(error.validator), 'must satisfy {0}').format(bound)}."
+
+
+_WANTED = {
+    "const": "must be {0!r}",
+    "enum": "must be one of {0}",
+    "maxItems": "has more than the limit of {0} entries",
+    "maxLength": "is longer than the limit of {0} characters",
+    "maximum": "must be at most {0}",
+    "minItems": "must not be empty",
+    "minLength": "must not be empty",
+    "minimum": "must be at least {0}",
+    "pattern": "must match {0}",
+    "type": "must be of type {0}",
+}

@@ -1,0 +1,151 @@
+"""The content registry: all that a register says in its own words, and who may sign for it."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from publisher.documents.base import MAX_METROS, CellId, Digest, Document, Id, Line, Part, RegisterId, Text
+from publisher.documents.columns import Columns
+from publisher.documents.edges import Edge, has_cycle
+from publisher.documents.policy import Policy
+from publisher.documents.vocabulary import GLOBAL, MEASURES, NOTICE, NOTICE_ID, Measure, RegisterStatus, Role
+
+_URL = r"^https?://[A-Za-z0-9.-]+(:[0-9]+)?(/[A-Za-z0-9._~%/+-]*)?$"
+Url = Annotated[str, Field(max_length=300, pattern=_URL)]
+PublicKey = Annotated[str, Field(max_length=3000, pattern=r"^(ssh|ecdsa|sk)-[a-z0-9@.-]+ [A-Za-z0-9+/]+={0,2}$")]
+
+CopyKind = Literal[
+    "purpose",
+    "population",
+    "consent_grant",
+    "permitted_use",
+    "protocol",
+    "measure_definitions",
+    "metro_assignment",
+    "time_window",
+    "transformation_version",
+    "suppression_version",
+    "overlap_analysis",
+    "privacy_attestation",
+    "notice",
+    "correction_path",
+    "change_record",
+    "withdrawal_reason",
+]
+
+
+def repeated(values: Iterable[str]) -> list[str]:
+    """Values that occur twice, whatever their letter case: some file systems would give them one file."""
+    return [value for value, times in Counter(value.casefold() for value in values).items() if times > 1]
+
+
+class Registry(Document):
+    """What the register is, and who stands behind it."""
+
+    register_id: RegisterId
+    status: RegisterStatus
+    title: Line
+    publisher: Line
+    contact: Line
+    license: Line
+    license_url: Url | None
+    base_url: Url | None
+    organizations_digest: Digest
+    protocol_edges: tuple[Edge, ...]
+
+    @model_validator(mode="after")
+    def _no_cycle(self) -> Self:
+        if has_cycle(edge.upward for edge in self.protocol_edges):
+            raise ValueError("protocol_edges form a cycle; remove one of them")
+        return self
+
+
+class CopyEntry(Part):
+    kind: CopyKind
+    text: Text
+
+
+class MeasureCopy(Part):
+    label: Line
+    definition: Text
+    denominator: Text
+
+
+class Copy(Document):
+    """Reviewed wording, by controlled id. Proposals and snapshots hold only the ids."""
+
+    entries: Annotated[dict[Id, CopyEntry], Field(json_schema_extra={"additionalProperties": False})]
+    measures: dict[Measure, MeasureCopy]
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.entries.get(NOTICE_ID) != CopyEntry(kind="notice", text=NOTICE):
+            raise ValueError(f"entries.{NOTICE_ID} must be a notice that reads exactly: {NOTICE}")
+        if missing := [measure for measure in MEASURES if measure not in self.measures]:
+            raise ValueError(f"measures lacks {', '.join(missing)}")
+        return self
+
+    def ids(self, kind: CopyKind) -> list[str]:
+        return [copy_id for copy_id, entry in self.entries.items() if entry.kind == kind]
+
+
+class Metro(Part):
+    metro_id: CellId
+    name: Line
+    boundary: Annotated[int, Field(ge=1, le=9999, description="Raised by one each time that the metro is redrawn.")]
+
+
+class Metros(Document):
+    """The metros that a proposal may declare. The list is never derived from records."""
+
+    metros: Annotated[tuple[Metro, ...], Field(max_length=MAX_METROS)]
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        if twice := repeated([GLOBAL, *(metro.metro_id for metro in self.metros)]):
+            raise ValueError(f"metro_id {twice[0]} is taken; each metro needs its own, and none may be {GLOBAL}")
+        return self
+
+
+class Approver(Part):
+    name: Line
+    role: Role
+    status: Literal["active", "retired", "revoked"]
+    key: PublicKey
+
+
+class Approvers(Document):
+    """The people who may sign, and the key with which the vault attests."""
+
+    approvers: Annotated[tuple[Approver, ...], Field(max_length=1000)]
+    service_key: PublicKey
+
+    def active(self, role: Role | None = None) -> list[Approver]:
+        return [one for one in self.approvers if one.status == "active" and role in (None, one.role)]
+
+
+@dataclass(frozen=True)
+class Content:
+    """One state of the content registry. Each field is the file of that name."""
+
+    registry: Registry
+    policy: Policy
+    copy: Copy
+    metros: Metros
+    columns: Columns
+    approvers: Approvers
+
+    @classmethod
+    def files(cls) -> dict[str, type[Document]]:
+        return {field.name: field.type for field in fields(cls)}  # type: ignore[misc]
+
+    @cached_property
+    def metro(self) -> dict[str, Metro]:
+        return {metro.metro_id: metro for metro in self.metros.metros}
+
+    def text(self, copy_id: str) -> str:
+        return self.copy.entries[copy_id].text

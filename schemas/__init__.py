@@ -1,0 +1,1 @@
+"""The JSON Schemas, generated from `publisher.documents` by `make schemas`."""

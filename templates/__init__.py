@@ -1,0 +1,1 @@
+"""Templates for the site and for a new register."""
