@@ -11,10 +11,8 @@ from publisher.documents.chain import Chain, Item
 from publisher.documents.registry import Content
 from publisher.documents.release import Attestation, Proposal, Snapshot, Withdrawal
 
-MODELS: dict[str, type[Document]] = {
-    model.__name__.lower(): model
-    for model in (Proposal, Candidate, Snapshot, Attestation, Withdrawal, Item, Chain, *Content.files().values())
-}
+MODELS: list[type[Document]] = [Proposal, Candidate, Snapshot, Attestation, Withdrawal, Item, Chain]
+MODELS += Content.files().values()
 
 
 def schema_name(model: type[Document]) -> str:
@@ -31,5 +29,5 @@ def generated(model: type[Document]) -> bytes:
 
 
 if __name__ == "__main__":
-    for each in MODELS.values():
+    for each in MODELS:
         Path(sys.argv[1], schema_name(each)).write_bytes(generated(each))
