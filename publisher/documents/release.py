@@ -162,6 +162,7 @@ class Attestation(Document):
     diff_digest: Digest
     compared_with: tuple[Compared, ...]
     discarded_drafts: Discarded
+    vault_recoveries: Count  # times that the team went on with a vault that had lost its latest events
     versions: dict[Literal["publish", "altair", "highspy", "numpy", "pyarrow", "vl-convert-python"], Version]
 
 
