@@ -1,0 +1,183 @@
+"""Whole numbers under linear rules. HiGHS proposes points in floating point; each is then checked in integers."""
+
+from collections.abc import Mapping, Sequence
+from typing import Final, NamedTuple
+
+import highspy
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+ENDLESS: Final = 2**50  # more steps than any bounded line has
+
+# Work is limited by nodes, never by the clock, so that a busy machine gives the same answer as an idle one.
+_OPTIONS: Final = {
+    "output_flag": False,
+    "threads": 1,
+    "mip_max_nodes": 2000,
+    "mip_heuristic_run_feasibility_jump": False,  # its fixed effort is most of the time of a small solve
+}
+
+
+class Row(NamedTuple):
+    """The variables, each times its coefficient, add up to at least `least`."""
+
+    terms: Mapping[int, int]
+    least: int
+
+
+Rule = Sequence[Row]
+"""At least one of these rows holds. The likeliest comes first."""
+
+
+def at_most(terms: Mapping[int, int], most: int) -> Row:
+    return Row({variable: -coefficient for variable, coefficient in terms.items()}, -most)
+
+
+class Program:
+    """Rules over variables from zero up. A point that meets them all is a witness.
+
+    `upper` repeats what the rules imply about each variable, and is finite for those in a rule of several rows.
+    """
+
+    def __init__(self, upper: Sequence[float], rules: Sequence[Rule]) -> None:
+        self._upper = np.array(upper, np.float64)
+        rules = [*rules, *([Row({variable: 1}, 0)] for variable in range(len(upper)))]
+        rows = [row for rule in rules for row in rule]
+        self._least = np.array([row.least for row in rows], np.int64)
+        self._column = np.array([variable for row in rows for variable in row.terms], np.int64)
+        self._value = np.array([value for row in rows for value in row.terms.values()], np.int64)
+        self._row, self._first_term = _owners([len(row.terms) for row in rows])
+        self._rule, self._first_row = _owners([len(rule) for rule in rules])
+
+    def central(self, groups: Integers, radius: int) -> Integers | None:
+        """A witness with room to move each group of variables by `radius`, as far as the rules allow. Or any."""
+        if (point := self._centered(self._first_row, groups, radius)) is not None:
+            return point
+        if (point := self.solve()) is None:
+            return None
+        better = self._centered(self._met(point), groups, radius)
+        return point if better is None else better
+
+    def solve(self, also: Sequence[Row] = (), near: tuple[Integers, Mask] | None = None) -> Integers | None:
+        """A witness that meets these rows too, the first by as much as it can, or None if none is found.
+
+        `near` gives a point, and the only variables in which the witness may differ from it.
+        """
+        lower, upper = np.zeros_like(self._upper), self._upper
+        if near:
+            lower, upper = np.where(near[1], lower, near[0]), np.where(near[1], upper, near[0])
+        highs = self._whole_numbers(lower, upper)
+        for row in also:
+            highs.addRow(row.least, np.inf, len(row.terms), list(row.terms), list(row.terms.values()))
+        for row in also[:1]:
+            highs.changeColsCost(len(row.terms), list(row.terms), [-value for value in row.terms.values()])
+        point = self._run(highs)
+        if point is None or self._broken(point).any() or any(total(row.terms, point) < row.least for row in also):
+            return None
+        return point
+
+    def lines(self, point: Integers, variables: Integers, moves: Integers) -> tuple[Integers, Integers]:
+        """How many times each move (a column, with a line for each of `variables`) can be undone, and made.
+
+        The rows that the witness meets are linear, so every step between the two ends is a witness too.
+        """
+        place = np.full(len(point), -1)
+        place[variables] = np.arange(len(variables))
+        met = np.zeros(len(self._least), bool)
+        met[self._met(point)] = True
+        terms = np.flatnonzero((place[self._column] >= 0) & met[self._row])
+        rows, line = np.unique(self._row[terms], return_inverse=True)
+        matrix = np.zeros((len(rows), len(variables)), np.int64)
+        matrix[line, place[self._column[terms]]] = self._value[terms]
+        change = matrix @ moves
+        steps = self._slack(point)[rows, None] // np.maximum(abs(change), 1)
+        return np.where(change > 0, steps, ENDLESS).min(axis=0), np.where(change < 0, steps, ENDLESS).min(axis=0)
+
+    def _slack(self, point: Integers) -> Integers:
+        return np.add.reduceat(self._value * point[self._column], self._first_term) - self._least
+
+    def _broken(self, point: Integers) -> Mask:
+        return np.maximum.reduceat(self._slack(point), self._first_row) < 0
+
+    def _met(self, witness: Integers) -> Integers:
+        """For each rule, its first row that holds."""
+        holding = np.flatnonzero(self._slack(witness) >= 0)
+        return holding[np.searchsorted(holding, self._first_row)]
+
+    def _centered(self, rows: Integers, groups: Integers, radius: int) -> Integers | None:
+        """Fit the largest cubes between these rows, one for each rule, and round their centers."""
+        terms = np.isin(self._row, rows)
+        row, column, value = self._rule[self._row[terms]], self._column[terms], self._value[terms]
+        size, cubes = len(self._upper), groups.max() + 1
+        corners, corner = np.unique(row * cubes + groups[column], return_inverse=True)
+        highs = _model(
+            np.zeros(size + cubes),
+            np.r_[self._upper, np.full(cubes, radius)],
+            self._least[rows],
+            np.r_[row, corners // cubes],
+            np.r_[column, size + corners % cubes],
+            np.r_[value, -np.bincount(corner, abs(value))],
+        )
+        highs.changeColsCost(cubes, size + np.arange(cubes), np.full(cubes, -1.0))
+        if (point := self._run(highs)) is None or not (broken := self._broken(point)).any():
+            return point
+        # Rounding can step out of a cube that is under one unit wide.
+        loose = groups[self._column[broken[self._rule[self._row]]]]
+        return self.solve(near=(point, np.isin(groups, loose)))
+
+    def _whole_numbers(self, lower: Floats, upper: Floats) -> highspy.Highs:
+        """The rules that these bounds leave open. Each row of a choice gets a switch that makes it binding."""
+        worst = self._value * np.where(self._value > 0, lower[self._column], upper[self._column])
+        shortfall = self._least - np.add.reduceat(worst, self._first_term)
+        is_open = np.minimum.reduceat(shortfall, self._first_row)[self._rule] > 0
+        switched = np.flatnonzero(is_open & (np.bincount(self._rule)[self._rule] > 1))
+        choices, choice = np.unique(self._rule[switched], return_inverse=True)
+        switches = len(lower) + np.arange(len(switched))
+
+        fixed = (lower == upper)[self._column]
+        least = self._least - np.add.reduceat(self._value * lower[self._column] * fixed, self._first_term)
+        least[switched] -= shortfall[switched]
+        terms, number = is_open[self._row] & ~fixed, np.cumsum(is_open) - 1
+        highs = _model(
+            np.r_[lower, np.zeros(len(switches))],
+            np.r_[upper, np.ones(len(switches))],
+            np.r_[least[is_open], np.ones(len(choices))],
+            np.r_[number[self._row[terms]], number[switched], is_open.sum() + choice],
+            np.r_[self._column[terms], switches, switches],
+            np.r_[self._value[terms], -shortfall[switched], np.ones(len(switches))],
+        )
+        whole = np.r_[np.flatnonzero(lower < upper), switches]
+        highs.changeColsIntegrality(len(whole), whole, np.ones(len(whole), np.uint8))
+        return highs
+
+    def _run(self, highs: highspy.Highs) -> Integers | None:
+        highs.run()
+        if highs.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
+            return None
+        return np.array(np.rint(highs.getSolution().col_value[: len(self._upper)]), np.int64)
+
+
+def total(terms: Mapping[int, int], point: Integers) -> int:
+    return sum(coefficient * int(point[variable]) for variable, coefficient in terms.items())
+
+
+def _owners(sizes: Sequence[int]) -> tuple[Integers, Integers]:
+    """For lists laid end to end: the list that each entry is from, and where each list starts."""
+    return np.repeat(np.arange(len(sizes)), sizes), np.cumsum(sizes) - sizes
+
+
+def _model(
+    lower: Floats, upper: Floats, least: Floats | Integers, row: Integers, column: Integers, value: Floats
+) -> highspy.Highs:
+    highs = highspy.Highs()
+    for option, setting in _OPTIONS.items():
+        highs.setOptionValue(option, setting)
+    order = np.argsort(row, kind="stable")
+    starts = np.searchsorted(row[order], np.arange(len(least)))
+    highs.addVars(len(lower), lower, upper)
+    highs.addRows(len(least), least, np.full(len(least), np.inf), len(order), starts, column[order], value[order])
+    return highs
