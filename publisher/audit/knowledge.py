@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, pairwise
 from math import inf
 from typing import Final, NamedTuple
@@ -137,9 +138,8 @@ def _cell_rules(block: Block, policy: Policy) -> Iterator[Rule]:
             if block.cell.get(measure) in REASONS
         ]
         yield _passes_or_is_empty(block.terms(leftover), hidden, policy)
-        for figure in hidden:
-            if not figure.floor:
-                yield [Row(block.terms(leftover - figure.statuses), _cover(hidden))]
+        cover = MIN_RANGE + sum(figure.floor for figure in hidden)
+        yield from ([Row(block.terms(leftover - figure.statuses), cover)] for figure in hidden if not figure.floor)
 
 
 def _share_rules(block: Block, status: int, share: Outcome | None, least_count: int, policy: Policy) -> Iterator[Rule]:
@@ -152,13 +152,13 @@ def _share_rules(block: Block, status: int, share: Outcome | None, least_count: 
     if share == "small_cell":
         few = [at_most(block.terms(side), policy.min_subjects - 1) for side in sides]
         outside = [at_most(above(_EDGES[0]), -1), Row(above(_EDGES[-1]), 1)]
-        yield outside + few if least_count * _EDGES[0] >= policy.min_subjects else few + outside
+        yield outside + few if least_count * SHARE_EDGES[0] >= 100 * policy.min_subjects else few + outside
     elif share in (*SHARE_BANDS, COMPLEMENTARY, "organization_concentration"):
         floor = policy.min_subjects if share == "organization_concentration" else _passing(policy)
         low, high = _SHARE_LIMITS.get(share, (_EDGES[0], _EDGES[-1]))
         yield from ([Row(block.terms(side), floor)] for side in sides)
         yield [Row(above(low), 0)]
-        yield [at_most(above(high), 0 if high == _EDGES[-1] else -1)]
+        yield [at_most(above(high), 0 if high is _EDGES[-1] else -1)]
 
 
 def _leftover(cell: Cell) -> Statuses:
@@ -179,11 +179,6 @@ def _hidden(block: Block, measure: Measure, statuses: Statuses, policy: Policy) 
     return _Hidden(block, statuses, count_floor(policy) if measure == COUNT else policy.min_subjects)
 
 
-def _cover(hidden: Sequence[_Hidden]) -> int:
-    """How many others rule R puts in a remainder with each hidden figure that is not complementary."""
-    return MIN_RANGE + sum(figure.floor * figure.block.size for figure in hidden)
-
-
 def _passes_or_is_empty(remainder: Mapping[int, int], hidden: Sequence[_Hidden], policy: Policy) -> Rule:
     passes = Row(remainder, _passing(policy))
     return [passes] if hidden else [passes, at_most(remainder, 0)]
@@ -193,11 +188,11 @@ def _remainders(
     whole: Block, metros: Sequence[Block], policy: Policy
 ) -> Iterator[tuple[Statuses, list[Block], list[_Hidden]]]:
     """Each sum that the global cell gives, with the metros that give it too and the figures hidden in the rest."""
-    sums = {block.first: _sums(block.cell) for block in (whole, *metros)}
-    for statuses in sums[whole.first]:
+    sums = {block.first: _sums(_leftover(block.cell)) for block in (whole, *metros) if is_published(block.cell, COUNT)}
+    for statuses in sums.get(whole.first, ()):
         measure = _MEASURE_OF.get(statuses)
         hidden = [_hidden(b, measure, statuses, policy) for b in metros if measure and b.cell.get(measure) in REASONS]
-        yield statuses, [block for block in metros if statuses in sums[block.first]], hidden
+        yield statuses, [block for block in metros if statuses in sums.get(block.first, ())], hidden
     # Coverage binds head counts least when everyone has scope on both sides, or, if no metro hides it, when nobody
     # outside the metros has any.
     hidden = [_hidden(block, COVERAGE, EVERYONE, policy) for block in metros if block.cell.get(COVERAGE) in REASONS]
@@ -205,10 +200,10 @@ def _remainders(
         yield EVERYONE, [block for block in metros if is_published(block.cell, COVERAGE)], hidden
 
 
-def _sums(cell: Cell) -> list[Statuses]:
-    """The unions of statuses that follow from a cell's published figures."""
-    leftover = _leftover(cell)
-    return [some for some in _UNIONS if leftover <= some or not leftover & some] if is_published(cell, COUNT) else []
+@cache
+def _sums(leftover: Statuses) -> tuple[Statuses, ...]:
+    """The unions of statuses that follow from a count and the shares of all statuses but these."""
+    return tuple(some for some in _UNIONS if leftover <= some or not leftover & some)
 
 
 def _remainder_rules(
@@ -217,7 +212,8 @@ def _remainder_rules(
     """Cover for the largest hidden figure is cover for all, so a variable for it saves a long row for each."""
     yield _passes_or_is_empty(remainder, hidden, policy)
     if covered := [figure for figure in hidden if not figure.floor]:
-        yield [Row({**remainder, largest: -1}, _cover(hidden))]
+        cover = MIN_RANGE + sum(figure.floor * figure.block.size for figure in hidden)
+        yield [Row({**remainder, largest: -1}, cover)]
         yield from ([Row({largest: 1} | figure.block.terms(figure.statuses, -1), 0)] for figure in covered)
 
 

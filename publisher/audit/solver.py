@@ -80,22 +80,25 @@ class Program:
             return None
         return point
 
-    def lines(self, point: Integers, variables: Integers, moves: Integers) -> tuple[Integers, Integers]:
-        """How many times each move (a column, with a line for each of `variables`) can be undone, and made.
+    def lines(self, witness: Integers, places: Integers, moves: Integers) -> tuple[Integers, Integers]:
+        """For each group of variables by itself, and each move (a column): how often it can be undone, and made.
 
+        A variable's place is its group times the length of a move, plus its line in the move; -1 if it stays.
         The rows that the witness meets are linear, so every step between the two ends is a witness too.
         """
-        place = np.full(len(point), -1)
-        place[variables] = np.arange(len(variables))
-        met = np.zeros(len(self._least), bool)
-        met[self._met(point)] = True
-        terms = np.flatnonzero((place[self._column] >= 0) & met[self._row])
-        rows, line = np.unique(self._row[terms], return_inverse=True)
-        matrix = np.zeros((len(rows), len(variables)), np.int64)
-        matrix[line, place[self._column[terms]]] = self._value[terms]
+        terms = np.isin(self._row, self._met(witness)) & (places[self._column] >= 0)
+        group, line = np.divmod(places[self._column[terms]], len(moves))
+        pairs, pair = np.unique(group * len(self._least) + self._row[terms], return_inverse=True)
+        matrix = np.zeros((len(pairs), len(moves)), np.int64)
+        np.add.at(matrix, (pair, line), self._value[terms])
+        group, row = np.divmod(pairs, len(self._least))
         change = matrix @ moves
-        steps = self._slack(point)[rows, None] // np.maximum(abs(change), 1)
-        return np.where(change > 0, steps, ENDLESS).min(axis=0), np.where(change < 0, steps, ENDLESS).min(axis=0)
+        steps = self._slack(witness)[row, None] // np.maximum(abs(change), 1)
+        starts = np.unique(group, return_index=True)[1]
+        back, forth = (
+            np.minimum.reduceat(np.where(tight, steps, ENDLESS), starts) for tight in (change > 0, change < 0)
+        )
+        return back, forth
 
     def _slack(self, point: Integers) -> Integers:
         return np.add.reduceat(self._value * point[self._column], self._first_term) - self._least

@@ -1,5 +1,6 @@
 """The values that each figure is shown to take, each by a whole table of people that fits all that is public."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, product
@@ -16,10 +17,8 @@ from publisher.policy import MIN_RANGE
 
 Side = Literal["count", "numerator", "complement"]
 
-# Every way to change each status by at most one person, less the opposites. A move changes one cell, at the cost of
-# the people in no metro, or a metro and the global cell together.
+# Every way to change each status by at most one person, less the opposites.
 _MOVES: Final = np.array([move for move in product((1, 0, -1), repeat=STATUSES) if move > (0,) * STATUSES]).T
-_METRO_MOVES: Final = np.block([[_MOVES, _MOVES], [0 * _MOVES, _MOVES]])
 
 
 @dataclass
@@ -48,9 +47,10 @@ class Witnesses:
         self.sums = [one for sums in self._sums.values() for one in sums]
         # The remainders' own variables form the last group, and so have room of their own.
         self._groups = np.minimum(np.arange(known.variables) // STATUSES, len(known.blocks))
+        self._unmoved = {block.first for block in known.blocks}
         self._base = known.program.central(self._groups, MIN_RANGE // 2)
         if self._base is not None:
-            self._record(self._base, known.blocks)
+            self._move_each(self._base, known.blocks)
 
     @property
     def exist(self) -> bool:
@@ -69,40 +69,57 @@ class Witnesses:
         return False
 
     def widen(self, one: Sum) -> bool:
-        """Look for a value past those that the sum has, and say whether there was one."""
+        """Look past the values that the sum has, and say whether it is worth looking again."""
         return (not one.endless and self._find(one, max(one.values), inf)) or self._find(one, -1, min(one.values))
 
     def _find(self, one: Sum, above: float, below: float) -> bool:
-        """Look for a value strictly between the two, by the smallest solve that settles it."""
+        """Look for a value strictly between the two, by the cheapest means first. False if none is to be found."""
+        block, known = one.block, self._known
         if self._base is None or below - above <= 1:
             return False
-        block, known = one.block, self._known
+        if block.first in self._unmoved:
+            self._unmoved.remove(block.first)
+            self._move_with_global(self._base, block)
+            return True
         rows = _between(block.terms(one.statuses), above, below)
         moving = [block.first // STATUSES, len(known.blocks), *([0] if known.whole else [])]
         witness = known.program.solve(rows, (self._base, np.isin(self._groups, moving)))
-        if witness is not None:
-            self._record(witness, [block])
-        elif len(known.blocks) > 1:
+        if witness is None and len(known.blocks) > 1:
             alone = knowledge_of({"": block.cell}, self._policy)
-            if alone.program.solve(_between(alone.blocks[0].terms(one.statuses), above, below)) is None:
-                return False
-            if (witness := known.program.solve(rows)) is not None:
-                self._record(witness, known.blocks)
+            if alone.program.solve(_between(alone.blocks[0].terms(one.statuses), above, below)) is not None:
+                witness = known.program.solve(rows)
+        if witness is not None:
+            self._move_each(witness, [block])
+            self._move_with_global(witness, block)
         return witness is not None
 
-    def _record(self, witness: Integers, blocks: Sequence[Block]) -> None:
-        """Note the values on each straight line through the witness that moves one of these blocks."""
+    def _move_each(self, witness: Integers, blocks: Sequence[Block]) -> None:
+        """One cell changes, and the people in no metro make up for it."""
+        self._record(witness, [[block] for block in blocks if block.speaks_for])
+
+    def _move_with_global(self, witness: Integers, block: Block) -> None:
         whole = self._known.whole
-        for block in blocks:
-            if not block.speaks_for:
-                continue
-            moved, moves = ([block, whole], _METRO_MOVES) if whole and block is not whole else ([block], _MOVES)
-            variables = np.array([variable for cell in moved for variable in cell.terms(EVERYONE)])
-            back, forth = self._known.program.lines(witness, variables, moves)
-            for cell, cell_moves in zip(moved, np.split(moves, len(moved)), strict=True):
-                for one in self._sums[cell.first]:
-                    value = total(cell.terms(one.statuses), witness)
-                    _note(one, value, cell_moves[list(one.statuses)].sum(axis=0), back, forth)
+        if whole and block is not whole:
+            self._record(witness, [[block, whole]])
+
+    def _record(self, witness: Integers, groups: Sequence[Sequence[Block]]) -> None:
+        """Note the values on the straight lines through a witness along which one group of blocks moves."""
+        places = np.full(len(witness), -1)
+        by_statuses: dict[Statuses, list[tuple[int, Sum]]] = defaultdict(list)
+        for number, group in enumerate(groups):
+            for block in group:
+                places[block.first : block.first + STATUSES] = range(number * STATUSES, (number + 1) * STATUSES)
+                for one in self._sums[block.first]:
+                    by_statuses[one.statuses].append((number, one))
+        back, forth = self._known.program.lines(witness, places, _MOVES)
+        for statuses, sums in by_statuses.items():
+            reach = _reach(_MOVES[list(statuses)].sum(axis=0), back, forth)
+            for number, one in sums:
+                value = total(one.block.terms(statuses), witness)
+                fall, rise, start, stride, steps = reach[number]
+                one.endless |= rise >= ENDLESS
+                one.values.update(range(value - start, value - start + stride * steps + 1, stride))
+                one.values.update((value - fall, value, value + rise * (rise < ENDLESS)))
 
 
 def _sums_of(block: Block) -> Iterator[Sum]:
@@ -121,13 +138,11 @@ def _between(terms: dict[int, int], above: float, below: float) -> list[Row]:
     return [floor] if below == inf else [at_most(terms, int(below) - 1), floor]
 
 
-def _note(one: Sum, value: int, change: Integers, back: Integers, forth: Integers) -> None:
-    """Keep the two extremes of all lines, and the first values of the line that has most."""
-    down, up = np.where(change > 0, back, forth), np.where(change > 0, forth, back)
-    stride = abs(change)
-    longest = ((down + up) * (stride > 0)).argmax()
-    start, steps = value - int(down[longest] * stride[longest]), min(int(down[longest] + up[longest]), MIN_RANGE)
-    rise = int((up * stride).max())
-    one.endless |= rise >= ENDLESS
-    one.values |= {start + step * int(stride[longest]) for step in range(steps + 1)}
-    one.values |= {value, value - int((down * stride).max()), value + rise * (rise < ENDLESS)}
+def _reach(change: Integers, back: Integers, forth: Integers) -> list[list[int]]:
+    """For each group: how far a sum falls and rises, and of its longest line, the fall, stride and first few steps."""
+    back, forth, change = back[:, change != 0], forth[:, change != 0], change[change != 0]
+    down, up, stride = np.where(change > 0, back, forth), np.where(change > 0, forth, back), abs(change)
+    longest = np.arange(len(down)), (down + up).argmax(axis=1)
+    fall, steps = down * stride, np.minimum((down + up)[longest], MIN_RANGE)
+    reach = fall.max(axis=1), (up * stride).max(axis=1), fall[longest], stride[longest[1]], steps
+    return list(np.column_stack(reach).tolist())
