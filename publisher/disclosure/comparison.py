@@ -1,0 +1,50 @@
+"""This release beside one retained release: all that rule C needs to know of the two."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from publisher.disclosure import changes
+from publisher.disclosure.cells import WHOLE, Rows, number, published_in
+from publisher.disclosure.changes import UnsafeSums
+from publisher.disclosure.decisions import Finding, whole_cells
+from publisher.disclosure.flows import Flows, count_flows
+from publisher.disclosure.journeys import Accounts, Journeys, follow
+from publisher.disclosure.sums import SumSets, known_sums
+from publisher.documents.policy import Policy
+from publisher.documents.vocabulary import Table
+from publisher.records.people import People
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Its rows are this release's cells, followed by every other metro of either release."""
+
+    snapshot_id: str
+    known: SumSets  # what the retained release gave
+    findings: list[Finding]
+    unsafe: list[UnsafeSums]
+    changed: Journeys  # those who could make a remainder differ
+    accounts: Accounts
+    flows: Flows
+
+    def widened(self, known: SumSets) -> SumSets:
+        """This release's sums, with none for the rows that it does not declare."""
+        return np.pad(known, (0, len(self.known) - len(known)))
+
+
+def compare(snapshot_id: str, old: People, table: Table, new: People, rows: Rows, policy: Policy) -> Comparison:
+    every_row = number({*table, *old.metros, *new.metros}, rows)
+    published = published_in(table, every_row)
+    known = known_sums(published)
+    journeys, accounts = follow(old, new, every_row)
+    flows = count_flows(journeys)
+    findings, unsafe = [], []
+    if known.any() and changes.register_barely_changed(journeys, accounts, policy):
+        findings.append(Finding(whole_cells(np.ones(len(rows), bool)), "register_change", snapshot_id))
+    for pairs in changes.comparable(flows, accounts, published, len(rows)):
+        figures, sums = changes.changed_cells(journeys, accounts, pairs, published, len(rows), snapshot_id, policy)
+        findings += figures
+        unsafe += sums
+    changed = journeys.take(((journeys.differing != 0) | (journeys.was != journeys.now)) & (known[WHOLE] != 0))
+    return Comparison(snapshot_id, known, findings, unsafe, changed, accounts, flows)
