@@ -1,0 +1,64 @@
+"""The text screen's settings and results. Only the masked candidate holds any of the text."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from publisher.documents.base import Count, Digest, Part
+
+Category = Literal[
+    "organization", "subject", "email", "phone", "count", "percentage", "ranking", "religion", "person", "place"
+]
+BlockCode = Literal[
+    "conflicting_spans", "model_unavailable", "model_failure", "runtime_failure", "text_too_long", "invalid_text"
+]
+
+_HUB_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]{0,95}"
+
+
+class ModelSettings(Part):
+    """A token-classification model on the Hugging Face hub. A branch or a folder could change after it was signed."""
+
+    name: Annotated[str, Field(pattern=rf"^({_HUB_NAME}/)?{_HUB_NAME}$")]
+    revision: Annotated[str, Field(pattern=r"^[0-9a-f]{40}$")]
+    threshold_percent: Annotated[int, Field(ge=1, le=99)]
+
+
+class ScreenSettings(Part):
+    """The rules are always on; a model adds to them."""
+
+    model: ModelSettings | None
+
+
+class Finding(Part):
+    """Something to hide, at offsets in characters into the untouched source."""
+
+    category: Category
+    start: Count
+    end: Count
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if self.end <= self.start:
+            raise ValueError("end must be after start")
+        return self
+
+
+class Screened(Part):
+    """What the screen made of one text. A blocked text has no candidate, and its findings may be incomplete."""
+
+    findings: tuple[Finding, ...]
+    masked: str | None
+    blocked: tuple[BlockCode, ...]
+    configuration_digest: Digest
+
+    @model_validator(mode="after")
+    def _masked_or_blocked(self) -> Self:
+        if (self.masked is None) != bool(self.blocked):
+            raise ValueError("a text is either masked or blocked")
+        return self
+
+    @property
+    def passed(self) -> bool:
+        """No findings is not enough: a blocked text may have none."""
+        return not self.findings and not self.blocked

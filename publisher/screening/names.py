@@ -1,0 +1,103 @@
+"""The register's own organizations and subjects. Neither ever matches fuzzily."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from publisher.screening.configuration import rules
+from publisher.screening.folding import INVISIBLE, Span, View, as_lines, fold, tidy_character
+from publisher.screening.patterns import just_before, matches, terms
+from publisher.screening.phrases import Phrases, respelled
+from publisher.screening.spans import Spans
+
+_PART = re.compile(r"[^\W_]+")
+_SHORT = 3
+
+
+def organization_phrases(organizations: Sequence[str]) -> Phrases:
+    """Each name and id, and each name as people say it: "Acme" for "The Acme Co. Ltd"."""
+    lines = as_lines(organizations).lower()
+    names = lines.split("\n")
+    # Written backward, a legal form follows a line break, which the regex engine finds far faster than an ending.
+    forms = "|".join(re.escape(form[::-1]) for form in sorted(terms("legal_forms")))
+    backward = re.findall(rf"\n(?:[. ]*+(?:{forms})[ ,&]++)++(.+)", "\n" + lines[::-1])
+    names += "\n".join(backward)[::-1].split("\n")
+    names += re.findall(r"\nthe (.+)", "\n" + "\n".join(names))
+    return Phrases(names + respelled(names))
+
+
+def subjects(text: View, are_subjects: Callable[[Sequence[str]], Sequence[bool]]) -> Iterator[Span]:
+    """The vault cannot list its ids, so it is asked once about everything in the text that could be one."""
+    places: defaultdict[str, list[Span]] = defaultdict(list)
+    for span in _id_spans(text.text):
+        start, end = text.in_source(span)
+        places[text.source[start:end]].append(span)
+    spellings = {written: _spellings(written) for written in places}
+    asked = list({spelling for options in spellings.values() for spelling in options})
+    known = {spelling for spelling, is_subject in zip(asked, are_subjects(asked), strict=True) if is_subject}
+    return (span for written, spans in places.items() if known & spellings[written] for span in spans)
+
+
+def _id_spans(text: str) -> Iterator[Span]:
+    limits = rules()["subjects"]
+    parts = [found.span() for found in _PART.finditer(text)]
+    for first, (start, _) in enumerate(parts):
+        for _, end in parts[first : first + limits["max_parts"]]:
+            if end - start > limits["max_characters"] or text.count(" ", start, end) >= limits["max_words"]:
+                break
+            yield start, end
+    # An id may also begin or end with a sign, as "#17" and "QUJD==" do.
+    for found in re.finditer(r"""[^\s,;()"']*[^\s,;()"'.:!?]|[^\s,;()"']+""", text):
+        if len(found[0]) <= limits["max_characters"]:
+            yield found.span()
+
+
+def _spellings(written: str) -> set[str]:
+    """The ids that could have been written so. Whether a hyphen at a line's end belongs to the id is unknown."""
+    written = written.casefold()
+    tidy = written if written.isascii() and written.isprintable() else _tidied(written)
+    whole = tidy.replace("\n", "")
+    spaced = tidy.replace("\n", " ")
+    bare = whole.replace("-", "").replace(" ", "")
+    joined = tidy.replace("-\n", "").replace("\n", "")
+    hyphenated = re.sub(r"(?<=[a-z])(?=\d)", "-", bare, count=1)
+    options = written, whole, spaced, bare, joined, hyphenated, spaced.replace(" ", "-"), whole.replace("-", " ")
+    return {option.strip() for option in options} - {""}
+
+
+def _tidied(written: str) -> str:
+    tidy = unicodedata.normalize("NFC", "".join(map(tidy_character, written)).replace(INVISIBLE, ""))
+    return re.sub(r"\s+", lambda space: min(space[0]), tidy)
+
+
+def meant(text: View, spans: Iterable[Span], harmless: list[Span]) -> Iterator[Span]:
+    """The matches that may mean a name or id. Only those that are plainly a date, a word like "it" or so are not."""
+    explained = Spans([*harmless, *matches("explained", text.text)])
+    for start, end in spans:
+        found = text.text[start:end]
+        parts = [(start + part.start(), start + part.end(), part[0]) for part in _PART.finditer(found)]
+        letters = "".join(part for _, _, part in parts)
+        in_word = text.text[start - 1 : start].isalnum() or text.text[end : end + 1].isalnum()
+        if in_word and (letters.isdigit() or len(letters) <= _SHORT):
+            continue
+        if just_before("cue_before", text.text, start):
+            yield start, end
+        elif letters.isdigit():
+            if not all(explained.hold(first, last) for first, last, _ in parts):
+                yield start, end
+        elif not _is_filler(found) or _is_capitalized(text, start, end):
+            yield start, end
+
+
+def _is_filler(found: str) -> bool:
+    """A lone letter, or only words like "it" and "is a"."""
+    return (len(found) == 1 and found.isascii()) or terms("function_words").issuperset(found.split())
+
+
+def _is_capitalized(text: View, start: int, end: int) -> bool:
+    """Whether it has a capital that grammar does not account for."""
+    written = text.source[slice(*text.in_source((start, end)))]
+    opens_sentence = text.text[max(0, start - 2) : start].strip() in ("", ".", "!", "?")
+    rest = written[1:] if opens_sentence or fold(written) == "i" else written
+    return rest != rest.lower()

@@ -1,0 +1,41 @@
+"""Finding any of many phrases as whole words, however they are spaced, broken or hyphenated."""
+
+from collections.abc import Iterable, Iterator
+
+from publisher.screening.configuration import rules
+from publisher.screening.folding import Span, View, as_lines, squeeze
+
+_HEAD = 8
+
+
+class Phrases:
+    """Runs of the text's tokens are looked up in a set, so the number of phrases does not slow the search."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        keys = squeeze(as_lines(phrases))
+        self._keys = set(keys)
+        self._heads = {key[:_HEAD] for key in keys}
+        self._longest = max(map(len, keys))
+
+    def find(self, text: View) -> Iterator[Span]:
+        """Every occurrence, overlapping ones too, at offsets into the view."""
+        tokens = text.tokens
+        for first, (start, _, _) in enumerate(tokens):
+            key = ""
+            for last in range(first, len(tokens)):
+                key += tokens[last][2]
+                if len(key) > self._longest or (len(key) >= _HEAD and key[:_HEAD] not in self._heads):
+                    break
+                if key in self._keys:
+                    yield start, tokens[last][1]
+
+
+def respelled(phrases: list[str]) -> list[str]:
+    """The other spellings of those lower-case phrases that have one: "ue" for an umlaut, "and" for an ampersand."""
+    respellings: dict[str, str] = rules()["normalization"]["respellings"]
+    lines = as_lines(phrases)
+    others: list[str] = []
+    for old, new in respellings.items():
+        if old in lines:
+            others += [phrase.replace(old, new) for phrase in phrases + others if old in phrase]
+    return others

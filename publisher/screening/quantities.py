@@ -1,0 +1,30 @@
+"""Exact counts of people and exact percentages, as opposed to bands, dates and other harmless numbers."""
+
+from collections.abc import Iterator
+
+from publisher.screening.folding import Span, View
+from publisher.screening.patterns import matches, pattern
+from publisher.screening.spans import Spans
+
+
+def _blanked(text: View, harmless: list[Span]) -> str:
+    """The text with its harmless numbers struck out. Their words stay, as they may belong to a count beside them."""
+    characters = list(text.text)
+    for start, end in harmless:
+        characters[start:end] = ("x" if one.isdigit() else one for one in characters[start:end])
+    return "".join(characters)
+
+
+def counts(text: View, harmless: list[Span]) -> Iterator[Span]:
+    blanked = _blanked(text, harmless)
+    # Right beside "people", even a number that reads as a year may be a count.
+    yield from matches("count_beside", blanked)
+    years = Spans(matches("dated_year", blanked))
+    for name in ("count_apart", "count_after", "count_of", "count_none"):
+        for start, end in matches(name, blanked):
+            if not (years.hold(start, end) and pattern("year").fullmatch(blanked, start, end)):
+                yield start, end
+
+
+def percentages(text: View, harmless: list[Span]) -> Iterator[Span]:
+    return matches("percentage", _blanked(text, harmless))

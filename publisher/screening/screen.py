@@ -1,0 +1,148 @@
+"""One text to its findings and a masked candidate. Whatever goes wrong blocks the text, with a constant code."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from publisher.documents.screening import BlockCode, Category, Finding, Screened, ScreenSettings
+from publisher.screening.allowed import Allowed
+from publisher.screening.configuration import configuration_digest, rules
+from publisher.screening.folding import Span, View, view
+from publisher.screening.model import Model
+from publisher.screening.names import meant, organization_phrases, subjects
+from publisher.screening.patterns import matches, terms
+from publisher.screening.phones import phones
+from publisher.screening.phrases import Phrases
+from publisher.screening.quantities import counts, percentages
+from publisher.screening.ranking import rankings
+from publisher.screening.religion import statuses
+from publisher.screening.spans import Spans, merged
+
+__all__ = ["MAX_CHARACTERS", "Vocabulary", "configuration_digest", "screener"]
+
+MAX_CHARACTERS = 200_000
+
+Found = tuple[Category, Span]
+
+# Half a surrogate pair cannot be stored, and a NUL or a replacement character means that the text was decoded wrongly.
+_NOT_TEXT = re.compile("[\0\ud800-\udfff\ufffd]")
+_WORD = re.compile(r"[^\W_]+")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What the screen must know of one register."""
+
+    organizations: Sequence[str]
+    """Names and ids."""
+    are_subjects: Callable[[Sequence[str]], Sequence[bool]]
+    """For each trimmed, case-folded string, whether it is a subject or lineage id. Called once for a text."""
+    allowed: Sequence[str]
+    """Metro names and the declared contact address."""
+    metros: Sequence[str]
+    """Places that must not be ranked."""
+
+
+def screener(settings: ScreenSettings, vocabulary: Vocabulary) -> Callable[[str], Screened]:
+    """Build the screen once, for any number of texts. It never raises on a text."""
+    digest = configuration_digest(settings)
+    find = _finder(vocabulary)
+    # Here and below an error's message is dropped on purpose: a library's may quote the text.
+    try:
+        model = Model(settings.model) if settings.model else None
+    except Exception:
+        model = None
+
+    def result(findings: tuple[Finding, ...], masked: str | None, *blocked: BlockCode) -> Screened:
+        return Screened(findings=findings, masked=masked, blocked=blocked, configuration_digest=digest)
+
+    def screen(source: str) -> Screened:
+        if len(source) > MAX_CHARACTERS:
+            return result((), None, "text_too_long")
+        if _NOT_TEXT.search(source):
+            return result((), None, "invalid_text")
+        blocked: list[BlockCode] = ["model_unavailable"] if settings.model and not model else []
+        try:
+            recognized = list(model.find(source)) if model else []
+        except Exception:
+            recognized = []
+            blocked.append("model_failure")
+        try:
+            findings = _findings(find(view(source), recognized))
+        except Exception:
+            return result((), None, *blocked, "runtime_failure")
+        if any(after.start < before.end for before, after in pairwise(findings)):
+            blocked.append("conflicting_spans")
+        return result(findings, None if blocked else _masked(source, findings), *blocked)
+
+    return screen
+
+
+def _finder(vocabulary: Vocabulary) -> Callable[[View, list[Found]], Iterator[Found]]:
+    organizations = organization_phrases(vocabulary.organizations)
+    metros = Phrases(vocabulary.metros)
+    allowed = Allowed(vocabulary.allowed)
+
+    def find(text: View, recognized: list[Found]) -> Iterator[Found]:
+        """Each rule reads the whole text. Only a finding that lies wholly inside what is allowed is then let go."""
+        harmless = list(matches("harmless", text.text))
+        shelter = Spans([*allowed.find(text), *harmless])
+        in_view = [(category, _in_view(text, span)) for category, span in recognized]
+        places = [*metros.find(text), *(span for category, span in in_view if category == "place")]
+        names: dict[Category, Iterable[Span]] = {
+            "organization": meant(text, organizations.find(text), harmless),
+            "subject": meant(text, subjects(text, vocabulary.are_subjects), harmless),
+            "email": matches("email", text.text),
+            "phone": phones(text, harmless),
+            "religion": statuses(text),
+        }
+        # A metro called "Best" or "Six" must not excuse that word, so these need an allowed phrase that is longer.
+        statements: dict[Category, Iterable[Span]] = {
+            "count": counts(text, harmless),
+            "percentage": percentages(text, harmless),
+            "ranking": rankings(text, places),
+        }
+        kept = [
+            *((one, span) for one, spans in names.items() for span in spans if not shelter.hold(*_core(text, span))),
+            *((one, span) for one, spans in statements.items() for span in spans if not shelter.exceed(*span)),
+            *((one, span) for one, span in in_view if not _only_allowed_words(text, span, shelter)),
+        ]
+        return ((category, text.in_source(span)) for category, span in kept)
+
+    return find
+
+
+def _in_view(text: View, span: Span) -> Span:
+    return bisect_right(text.ends, span[0]), bisect_left(text.starts, span[1])
+
+
+def _core(text: View, span: Span) -> Span:
+    """From the first letter or digit to the last, as allowed phrases are found: "+44" without its sign."""
+    words = [word.span() for word in _WORD.finditer(text.text, *span)] or [span]
+    return words[0][0], words[-1][1]
+
+
+def _only_allowed_words(text: View, span: Span, shelter: Spans) -> bool:
+    """A model draws its own edges, and may give "Ashford metro area" as one name."""
+    words = _WORD.finditer(text.text, *span)
+    return shelter.touch(*span) and all(shelter.hold(*one.span()) or one[0] in terms("metro_words") for one in words)
+
+
+def _findings(found: Iterable[Found]) -> tuple[Finding, ...]:
+    """In order of the text. Overlapping spans are joined within a category, and never across two."""
+    by_category: defaultdict[Category, list[Span]] = defaultdict(list)
+    for category, span in found:
+        by_category[category].append(span)
+    ordered = sorted((span, category) for category, spans in by_category.items() for span in merged(spans))
+    return tuple(Finding(category=category, start=start, end=end) for (start, end), category in ordered)
+
+
+def _masked(source: str, findings: Sequence[Finding]) -> str:
+    pieces, position = [], 0
+    for finding in findings:
+        pieces += [source[position : finding.start], rules()["placeholders"][finding.category]]
+        position = finding.end
+    return "".join(pieces) + source[position:]
