@@ -1,0 +1,34 @@
+"""The contract's section 7. These checks read the finished bytes, so no template can leave the notice out."""
+
+import re
+from typing import Final
+
+from markupsafe import Markup
+
+from publisher.documents.vocabulary import NOTICE, NOTICE_ID
+from publisher.errors import RefusedError
+
+NOTICE_HTML: Final = Markup('<p class="notice">{}</p>').format(NOTICE)
+
+# What a browser does not show, or shows only on request.
+_UNSEEN: Final = re.compile(r"<!--.*?-->|<(title|desc|defs|details|template|script|style)\b.*?</\1>", re.DOTALL)
+_TAG: Final = re.compile(r"<[^>]*>")
+
+
+def check_chart(path: str, svg: str) -> None:
+    if NOTICE not in _TAG.sub("", _UNSEEN.sub("", svg)):
+        raise _refusal(path, "the chart")
+
+
+def check_page(path: str, html: str, has_figures: bool) -> None:
+    """The site has tables for figures only, so each must hold the notice. So must figures set out in another way."""
+    seen = _UNSEEN.sub("", html)
+    for table in seen.split("<table")[1:]:
+        if NOTICE_HTML not in table.partition("</table>")[0]:
+            raise _refusal(path, "a table")
+    if has_figures and NOTICE_HTML not in seen:
+        raise _refusal(path, "the page")
+
+
+def _refusal(path: str, what: str) -> RefusedError:
+    return RefusedError(f"{path}: {what} lacks the notice {NOTICE_ID}. Put it back in the site's templates.")

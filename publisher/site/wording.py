@@ -1,0 +1,108 @@
+"""Bands, reasons and dates in plain words: the same ones in every page, chart and download."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import Final
+
+from publisher.documents.registry import Content
+from publisher.documents.release import Window
+from publisher.documents.vocabulary import COUNT, COUNT_BANDS, GLOBAL, SHARE_BANDS, Measure, Outcome
+from publisher.policy import band_limits
+
+NOT_ZERO: Final = "Suppressed does not mean zero."
+SYNTHETIC: Final = "These figures are synthetic. They describe no real people."
+
+# Not strftime: its month names follow the locale, and pages must have the same bytes on every machine.
+_MONTHS: Final = (
+    "January", "February", "March", "April", "May", "June",
+    "July", "August", "September", "October", "November", "December",
+)  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """How a band or a reason is put to a reader."""
+
+    key: str
+    words: str
+    limits: tuple[int, int] | None = None
+    reason: str = ""
+    explanation: str = ""
+
+
+def _suppressed(key: str, reason: str, explanation: str) -> Reading:
+    return Reading(key, "Suppressed", None, reason, explanation)
+
+
+SUPPRESSIONS: Final = (
+    _suppressed("small_cell", "Too few people", "Too few people were counted to publish a range safely."),
+    _suppressed(
+        "small_share",
+        "One side is too small",
+        "Too few people are inside the share or outside it, or it is below 10% or above 90%. "
+        "The register does not say which.",
+    ),
+    _suppressed(
+        "organization_concentration",
+        "Concentrated in few organizations",
+        "The people counted come from too few organizations, or too many of them come from one.",
+    ),
+    _suppressed(
+        "complementary_suppression",
+        "Protects another figure",
+        "Publishing it would help a reader work out a protected group from the other figures.",
+    ),
+    _suppressed(
+        "longitudinal_differencing_risk",
+        "Could reveal a small change",
+        "Set beside another release, it could reveal something about a small group of people.",
+    ),
+    _suppressed("privacy_review_hold", "Held for privacy review", "It is held back for a privacy review."),
+)
+READINGS: Final[Mapping[str, Reading]] = {
+    reading.key: reading
+    for reading in (
+        *(Reading(band, "{:,} to {:,}".format(*band_limits(band)), band_limits(band)) for band in COUNT_BANDS),
+        *(Reading(band, "{}% to {}%".format(*band_limits(band)), band_limits(band)) for band in SHARE_BANDS),
+        *SUPPRESSIONS,
+    )
+}
+
+Readings = Mapping[Measure, Reading]
+
+
+def readings(figures: Mapping[Measure, Outcome]) -> Readings:
+    """A cell's figures as a reader gets them."""
+    # A share of 95% is `small_cell` too. Beside a published count, "too few people" would pass it off as a low one.
+    small = "small_cell" if figures.get(COUNT) == "small_cell" else "small_share"
+    return {measure: READINGS[small if said == "small_cell" else said] for measure, said in figures.items()}
+
+
+def headline(cell: Readings) -> str:
+    if COUNT not in cell:
+        return "This release does not report how many people took part."
+    if limits := cell[COUNT].limits:
+        return "Between {:,} and {:,} people took part.".format(*limits)
+    return "The number of people who took part is suppressed."
+
+
+def sample_size(cell: Readings) -> str:
+    if COUNT not in cell:
+        return "not reported"
+    return f"{cell[COUNT].words} people" if cell[COUNT].limits else "suppressed"
+
+
+def cell_name(content: Content, cell_id: str) -> str:
+    return "Whole register" if cell_id == GLOBAL else content.metro[cell_id].name
+
+
+def day(when: date) -> str:
+    return f"{_MONTHS[when.month - 1]} {when.day}, {when.year}"
+
+
+def period(window: Window) -> str:
+    start, end = day(window.start), day(window.end)
+    if start == end:
+        return end
+    return f"{start.split(',')[0] if window.start.year == window.end.year else start} to {end}"
