@@ -60,13 +60,9 @@ def _within_cell(cell: Cell, policy: Policy) -> Collection[Measure]:
 
 def _across_cells(table: Table, narrow: str, policy: Policy) -> Figure:
     """One figure, for when the metros nearly fill the global cell: a share, or a metro, before the global count."""
-    counts = sorted(
-        (COUNT_BANDS.index(cell[COUNT]), cell_id)
-        for cell_id, cell in table.items()
-        if cell_id != GLOBAL and is_published(cell, COUNT)
-    )
-    # A complementary count is known to reach the floor, so hiding a metro of the lowest band makes no room.
-    metros = [cell_id for band, cell_id in counts if band][:2]
+    # Of the metros, only the first in each of the three smallest bands is tried, since each try is a whole audit.
+    first_in = {table[cell_id].get(COUNT): cell_id for cell_id in sorted(table.keys() - {GLOBAL}, reverse=True)}
+    metros = [first_in[band] for band in COUNT_BANDS if band in first_in][:3]
     options: list[Figure] = [
         (cell_id, measure)
         for cell_id in dict.fromkeys([narrow, *metros, GLOBAL])
@@ -79,6 +75,6 @@ def _across_cells(table: Table, narrow: str, policy: Policy) -> Figure:
             return cell_id, measure
     if is_published(table.get(GLOBAL, {}), COUNT):
         return GLOBAL, COUNT
-    if counts:
-        return counts[0][1], COUNT
+    if metros:
+        return metros[0], COUNT
     raise RefusedError("Rule A cannot be met: every figure is hidden, and the reasons contradict each other.")
