@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from publisher.disclosure.cells import WHOLE, Rows, locate
-from publisher.disclosure.groups import Tally, by_organization, run_starts, run_totals, tally_teams
+from publisher.disclosure.groups import Tally, run_starts, run_totals, tally_teams, totals_by
 from publisher.disclosure.sums import STATUSES, SUMS, SUPPORTED, UNIONS, Numbers
 from publisher.records.people import People
 
@@ -21,7 +21,7 @@ class Teams:
     def sizes(self, total: int) -> Numbers:
         """How many of each team's people add to a sum."""
         first, *others = UNIONS[total] if total < SUPPORTED else [len(STATUSES) + total - SUPPORTED]
-        return sum((self.people[row] for row in others), self.people[first])
+        return np.asarray(sum((self.people[row] for row in others), self.people[first]))
 
     def take(self, chosen: Numbers) -> "Teams":
         return Teams(self.cell[chosen], self.organization[chosen], self.people.take(chosen, axis=1))
@@ -48,7 +48,7 @@ def take_census(people: People, rows: Rows) -> Census:
     present = np.flatnonzero(np.bincount(organization))
 
     def with_global(values: Numbers) -> Numbers:
-        return np.concatenate([by_organization(organization, values)[present], values], dtype=values.dtype)
+        return np.concatenate([totals_by(organization, values)[present], values], dtype=values.dtype)
 
     status, *scope = (column.take(order) for column in (people.status, people.supported, people.unsupported))
     members = [status == one for one in STATUSES] + [side > 0 for side in scope]

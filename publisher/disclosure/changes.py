@@ -8,7 +8,7 @@ import numpy as np
 from publisher.disclosure.cells import ELSEWHERE, WHOLE
 from publisher.disclosure.decisions import Finding, whole_cells
 from publisher.disclosure.flows import Flows
-from publisher.disclosure.groups import run_starts, tally_people
+from publisher.disclosure.groups import judge_people, run_starts
 from publisher.disclosure.journeys import Accounts, Journeys
 from publisher.disclosure.sums import COUNT_COLUMN, SIDES, Mask, Numbers, SumSets, as_sets, has, known_sums
 from publisher.documents.candidate import Cause
@@ -59,15 +59,14 @@ def changed_cells(
 ) -> tuple[list[Finding], list[UnsafeSums]]:
     """The figures that these pairs rule out whatever else is published, and the sums that they rule out."""
     cell, organization, sums, reorganized = _differences(journeys, accounts, pairs, len(published))
-    changes = tally_people(cell, organization, sums, cells)
+    changed, unsafe = judge_people(cell, organization, sums, cells, policy)
     barely = _too_few(np.bincount(cell, minlength=cells), np.bincount(reorganized, minlength=cells), policy)
 
     earlier = np.full(cells, ELSEWHERE)
     earlier[pairs.now] = pairs.was
-    unsafe = changes.isolated(policy)
     for sides in map(list, SIDES.values()):
         # If one side of a share changed, the side that stood still is an empty group, which does not pass.
-        unsafe[sides] |= changes.subjects[sides].any(axis=0) & (changes.subjects[sides] == 0)
+        unsafe[sides] |= changed[sides].any(axis=0) & ~changed[sides]
     unsafe_sums = as_sets(unsafe) & known_sums(published[earlier])
     figures = np.stack([np.any([has(unsafe_sums, side) for side in sides], axis=0) for sides in SIDES.values()], axis=1)
 
@@ -112,7 +111,8 @@ def _differences(
         np.concatenate([column.take(index) for column, index in zip(columns, kept, strict=True)])
         for columns in zip(*entries, strict=True)
     )
-    return cell, organization, sums, now[stayed & journeys.reorganized & (now != ELSEWHERE)]
+    reorganized = np.append(now[stayed & journeys.reorganized], earlier[accounts.cell[accounts.reorganized]])
+    return cell, organization, sums, reorganized[reorganized != ELSEWHERE]
 
 
 def _pair_of(cells: Numbers, later: Numbers, rows: int) -> Numbers:

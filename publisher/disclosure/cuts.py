@@ -21,8 +21,9 @@ from publisher.disclosure.sums import Mask, Numbers, SumSets, has
 from publisher.documents.policy import Policy
 
 _OUTSIDE: Final = WHOLE  # nobody lies in the global cell's own row, so its number is free
+_PERSON: Final = 2  # the weight of one person, who may have to be drawn as halves
 
-Edges = tuple[Numbers, Numbers, Numbers]  # one end, the other end, and how many people
+Edges = tuple[Numbers, Numbers, Numbers]  # one end, the other end, and the weight
 Graph = dict[int, dict[int, int]]
 
 
@@ -40,15 +41,16 @@ def cells_to_cut_off(comparison: Comparison, known: SumSets, total: int, metros:
     was = np.outer(earlier, counted).take(flows.was)  # outside is 0, and so is the node of anyone not counted
     now = np.outer(later, counted).take(flows.now)
     twice = _account_edges(comparison.accounts, earlier, later, total)
-    edges = np.append(was, twice[0]), np.append(now, twice[1]), np.append(flows.people, twice[2])
-    node, graph = _contract(edges, 2 * len(gave), policy.min_subjects)
+    edges = np.append(was, twice[0]), np.append(now, twice[1]), np.append(_PERSON * flows.people, twice[2])
+    floor = _PERSON * policy.min_subjects
+    node, graph = _contract(edges, 2 * len(gave), floor)
 
     joined, outside = {int(node[later[ELSEWHERE]])}, int(node[_OUTSIDE])
-    if not _weakly_joined(graph, outside, joined, policy.min_subjects):
+    if not _weakly_joined(graph, outside, joined, floor):
         joined.add(outside)
     cells = []
     for cell, start in zip([*metros.tolist(), WHOLE], [*node[metros].tolist(), outside], strict=True):
-        if _weakly_joined(graph, start, joined, policy.min_subjects):
+        if _weakly_joined(graph, start, joined, floor):
             cells.append(cell)
         joined.add(start)
     return cells
@@ -60,20 +62,21 @@ def _nodes(gives: Mask, first: int) -> Numbers:
 
 
 def _account_edges(accounts: Accounts, earlier: Numbers, later: Numbers, total: int) -> Edges:
-    """Edges for the people counted twice, such that no cut has more of them than differ in it.
-
-    An edge of nobody keeps a cut from passing as empty.
-    """
+    """Edges for the people counted twice, such that no cut has more of them than differ in it."""
     node = np.where(accounts.today, later[accounts.cell], earlier[accounts.cell]) * accounts.amounts[total]
     starts = run_starts(accounts.person)
     now = node[starts] * accounts.today[starts]
     past = node * ~accounts.today
     was, times = np.maximum.reduceat(past, starts), np.add.reduceat(past != _OUTSIDE, starts)
-    # Counted in two places then and one now, they cancel out of some cuts, whichever single edge stood for them.
-    certain = (np.add.reduceat(past, starts) == was * times) | (now == _OUTSIDE)
-    several = past[(times > 1).repeat(np.diff(starts, append=len(past)))]
-    nobody = np.zeros_like(several)
-    return np.append(was, several), np.append(now, nobody + _OUTSIDE), np.append(certain, nobody)
+    several = times > 1
+    # Twice in one node, they differ in any cut that has it or their node of today: a triangle of halves with outside.
+    # From two nodes to one, they cancel out of some cut across any edge, so they weigh nothing.
+    half = _PERSON // 2 * ((np.add.reduceat(past, starts) == was * times) | (now == _OUTSIDE))
+    # An edge without weight still keeps a cut from passing as empty.
+    others = past[several.repeat(np.diff(starts, append=len(past)))]
+    ends = np.concatenate([was, was[several], now[several], others])
+    weights = np.concatenate([np.where(several, half, _PERSON), half[several], half[several], np.zeros_like(others)])
+    return ends, np.pad(now, (0, len(ends) - len(now)), constant_values=_OUTSIDE), weights
 
 
 def _contract(edges: Edges, nodes: int, floor: int) -> tuple[Numbers, Graph]:
@@ -81,23 +84,21 @@ def _contract(edges: Edges, nodes: int, floor: int) -> tuple[Numbers, Graph]:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    one, other, people = edges
-    node = np.arange(nodes)
+    one, other, weight = edges
+    node: Numbers = np.arange(nodes)
     while True:
         apart = np.flatnonzero(one != other)
-        one, other, people = one[apart], other[apart], people[apart]
-        merged = coo_array((people, (np.minimum(one, other), np.maximum(one, other))), (nodes, nodes)).tocsr().tocoo()
-        one, other, people = merged.row, merged.col, merged.data
-        heavy = people >= floor
-        if not heavy.any():
+        one, other, weight = one[apart], other[apart], weight[apart]
+        merged = coo_array((weight, (np.minimum(one, other), np.maximum(one, other))), (nodes, nodes)).tocsr().tocoo()
+        one, other, weight = merged.row, merged.col, merged.data
+        if not (heavy := weight >= floor).any():
             break
-        nodes, label = connected_components(
-            coo_array((people[heavy], (one[heavy], other[heavy])), (nodes, nodes)), False
-        )
+        joins = coo_array((weight[heavy], (one[heavy], other[heavy])), (nodes, nodes))
+        nodes, label = connected_components(joins, directed=False)
         node, one, other = label[node], label[one], label[other]
     graph: Graph = defaultdict(dict)
-    for a, b, weight in zip(one.tolist(), other.tolist(), people.tolist(), strict=True):
-        graph[a][b] = graph[b][a] = weight
+    for a, b, between in zip(one.tolist(), other.tolist(), weight.tolist(), strict=True):
+        graph[a][b] = graph[b][a] = between
     return node, graph
 
 
@@ -127,8 +128,8 @@ def _path(graph: Graph, start: int, ends: set[int], sent: dict[tuple[int, int], 
     came_from, waiting = {start: start}, deque([start])
     while waiting:
         here = waiting.popleft()
-        for there, people in graph[here].items():
-            if there in came_from or (sent is not None and people <= sent.get((here, there), 0)):
+        for there, weight in graph[here].items():
+            if there in came_from or (sent is not None and weight <= sent.get((here, there), 0)):
                 continue
             came_from[there] = here
             if there in ends:

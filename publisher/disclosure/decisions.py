@@ -22,7 +22,7 @@ class Finding(NamedTuple):
 
 def whole_cells(cells: Mask) -> Mask:
     """The counts of these cells, which take the other figures with them."""
-    return cells[:, None] & (np.arange(len(MEASURES)) == COUNT_COLUMN)
+    return np.outer(cells, np.arange(len(MEASURES)) == COUNT_COLUMN)
 
 
 class Decisions:

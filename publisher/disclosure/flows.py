@@ -6,7 +6,7 @@ from typing import Final
 import numpy as np
 
 from publisher.disclosure.cells import WHOLE
-from publisher.disclosure.groups import run_starts
+from publisher.disclosure.groups import run_starts, totals_by
 from publisher.disclosure.journeys import Accounts, Journeys
 from publisher.disclosure.sums import HEAD_COUNTS, STATUS_SUMS, Numbers, SumSets
 
@@ -40,11 +40,10 @@ class Flows:
         now = np.append(now, accounts.cell[accounts.today][today.searchsorted(person[stayed])])
         people = np.append(people, np.ones(stayed.sum(), np.int64))
 
-        pairs, pair = np.unique(
-            np.concatenate([was * rows + now, was * rows + WHOLE, WHOLE * rows + now]), return_inverse=True
-        )
+        routes = np.concatenate([was * rows + now, was * rows + WHOLE, WHOLE * rows + now])
+        pairs, pair = np.unique(routes, return_inverse=True)
         was, now = np.divmod(pairs, rows)
-        overlap = 2 * np.bincount(pair, np.tile(people, 3)) > np.maximum(earlier[was], later[now])
+        overlap = 2 * totals_by(pair, np.tile(people, 3)) > np.maximum(earlier[was], later[now])
         return was[overlap], now[overlap]
 
 
@@ -59,6 +58,6 @@ def _place(cell: Numbers, sums: SumSets) -> Numbers:
 
 
 def _sizes(cell: Numbers, people: Numbers, rows: int) -> Numbers:
-    sizes = np.bincount(cell, people, rows).astype(np.int64)
+    sizes = totals_by(cell, people, rows)
     sizes[WHOLE] = people.sum()
     return sizes

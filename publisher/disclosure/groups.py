@@ -54,16 +54,31 @@ def tally_teams(cell: Numbers, teams: Iterable[Numbers], cells: int) -> Tally:
     return Tally(*numbers.swapaxes(0, 1))
 
 
-def tally_people(cell: Numbers, organization: Numbers, sums: SumSets, cells: int) -> Tally:
-    """A row for each sum and a column for each cell, from one entry for each person in a cell."""
+def judge_people(cell: Numbers, organization: Numbers, sums: SumSets, cells: int, policy: Policy) -> tuple[Mask, Mask]:
+    """Which groups are somebody, and which of those fail, with a row for each sum and a column for each cell.
+
+    The arguments have an entry for each person in a cell, and the person is in the group of each of their `sums`.
+    """
     # Sorting one packed number is much faster than finding the order and applying it to three arrays.
     packed = (cell.astype(np.uint64) << _ORGANIZATION_BITS | organization.astype(np.uint64)) << len(SUMS) | sums
     packed.sort()
-    team, sums = packed >> len(SUMS), packed.astype(np.uint32)
-    starts = run_starts(team)
-    bounds = np.append(starts, len(team))
+    starts = run_starts(packed >> len(SUMS))
+    team_cell = (packed.take(starts) >> (_ORGANIZATION_BITS + len(SUMS))).astype(np.intp)
+    team_size, sums = np.diff(starts, append=len(packed)), packed.astype(np.uint32)
+
+    first_teams = run_starts(team_cell)
+    subjects = np.zeros((len(SUMS), cells), np.int64)
+    subjects[:, team_cell[first_teams]] = [
+        np.add.reduceat(has(sums, total), starts[first_teams], dtype=np.int32) for total in range(len(SUMS))
+    ]
+
+    # Most groups would pass even if the cell's largest team lay wholly in them and all others were as large.
+    # Only the other cells need their teams counted sum by sum.
+    largest = tally_teams(team_cell, [team_size], cells).largest.clip(min=1)
+    doubtful = Tally(subjects, -(-subjects // largest), largest).isolated(policy).any(axis=0).take(team_cell)
+    sums, bounds = sums[doubtful.repeat(team_size)], np.append(0, team_size[doubtful].cumsum())
     teams = (run_totals(has(sums, total), bounds) for total in range(len(SUMS)))
-    return tally_teams(team[starts] >> _ORGANIZATION_BITS, teams, cells)
+    return subjects > 0, tally_teams(team_cell[doubtful], teams, cells).isolated(policy)
 
 
 def tally_one(sizes: Numbers) -> Tally:
@@ -71,9 +86,10 @@ def tally_one(sizes: Numbers) -> Tally:
     return Tally(np.asarray(sizes.sum()), np.asarray(np.count_nonzero(sizes)), np.asarray(sizes.max(initial=0)))
 
 
-def by_organization(organization: Numbers, values: Numbers, length: int = 0) -> Numbers:
-    totals = np.zeros(max(length, int(organization.max(initial=-1)) + 1), np.int64)
-    np.add.at(totals, organization, values.astype(np.int64))
+def totals_by(key: Numbers, values: Numbers | Mask, length: int = 0) -> Numbers:
+    """The total of the values for each key. Unlike `bincount`, it stays in integers."""
+    totals = np.zeros(max(length, int(key.max(initial=-1)) + 1), np.int64)
+    np.add.at(totals, key, values.astype(np.int64))
     return totals
 
 

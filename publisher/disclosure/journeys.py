@@ -39,7 +39,8 @@ class Journeys:
     def changed_sums(self, counted_before: SumSets, counted_after: SumSets) -> SumSets:
         """Where each person's contribution differs, to a group that counts them in only these sums."""
         only_before, only_after = counted_before & ~counted_after, counted_after & ~counted_before
-        return self.before & only_before | self.after & only_after | self.differing & counted_before & counted_after
+        changed = self.before & only_before | self.after & only_after | self.differing & counted_before & counted_after
+        return np.asarray(changed, np.uint32)
 
 
 @dataclass(frozen=True)
@@ -48,12 +49,13 @@ class Accounts:
 
     person: Numbers  # ascending
     organization: Numbers  # the person's latest
+    reorganized: Mask
     cell: Numbers
     today: Mask
     amounts: Numbers  # a row for each sum
 
     def changed_sums(self, cell: Numbers, counted: SumSets) -> tuple[Numbers, Numbers, SumSets]:
-        """Each person once for each `cell` that their entries go to: it, their organization, and the sums that differ."""
+        """For each person in each `cell` that their entries go to: that cell, their organization, and what differs."""
         _, first, entry = np.unique(cell.astype(np.int64) << 32 | self.person, return_index=True, return_inverse=True)
         net = np.zeros((len(SUMS), len(first)), np.int64)
         for total, amounts in enumerate(self.amounts):
@@ -114,12 +116,15 @@ def _accounts(old: People, new: People, rows: Rows) -> Accounts:
 
     person = both(new.person, old.person)
     starts = run_starts(person)
+    organization = both(new.organization, old.organization)
+    latest = organization[starts].repeat(np.diff(starts, append=len(person)))
     amounts = (both(sums_of(new), sums_of(old)) >> np.arange(len(SUMS))[:, None] & 1).astype(np.int32)
     amounts[SUPPORTED] = both(new.supported, old.supported)
     amounts[UNSUPPORTED] = both(new.unsupported, old.unsupported)
     return Accounts(
         person=person,
-        organization=both(new.organization, old.organization)[starts].repeat(np.diff(starts, append=len(person))),
+        organization=latest,
+        reorganized=organization != latest,
         cell=both(locate(new, rows), locate(old, rows)),
         today=order < len(new),
         amounts=amounts,

@@ -34,7 +34,8 @@ def order_of_hiding(total: int, decisions: Decisions, rank: Numbers) -> Numbers:
     """The metros that give a sum, starting with the one whose figures are the least loss."""
     metros = np.flatnonzero(has(decisions.known(), total))
     metros = metros[metros != WHOLE]
-    return metros[np.lexsort([rank[metros][:, needed_for(total)].min(axis=1), _losses(total, decisions)[metros]])]
+    first = rank[metros][:, needed_for(total)].min(axis=1)
+    return np.asarray(metros[np.lexsort([first, _losses(total, decisions)[metros]])])
 
 
 def figures_giving(total: int, cells: list[int], rank: Numbers) -> Mask:

@@ -10,7 +10,7 @@ from publisher.disclosure import floors, holds
 from publisher.disclosure.bands import band_codes
 from publisher.disclosure.cells import Rows, number, published_in
 from publisher.disclosure.census import Census, take_census
-from publisher.disclosure.comparison import Comparison, compare
+from publisher.disclosure.comparison import compare
 from publisher.disclosure.decisions import CAUSES, Decisions
 from publisher.disclosure.preference import rank_figures
 from publisher.disclosure.repair import Repair
@@ -53,13 +53,7 @@ def protect(
     # Step 7: complementary suppression has to cover all that steps 8 to 10 hide as well, so it is the repair below.
 
     # Step 8: compare with every retained release. A change is put down to the latest release that shows it.
-    comparisons: list[Comparison] = []
-    last_table: Table = {}
-    for one in retained:
-        comparisons.insert(0, compare(one.snapshot_id, one.people, one.table, people, rows, policy))
-        # A release's own drafts are not "last time", or building it again could change it.
-        if one.snapshot_id != proposal.snapshot_id:
-            last_table = one.table
+    comparisons = [compare(one.snapshot_id, one.people, one.table, people, rows, policy) for one in retained[::-1]]
     findings += [finding for one in comparisons for finding in one.findings]
 
     # Step 9: coarsen into bands, and hide a share that has none.
@@ -74,7 +68,7 @@ def protect(
     decisions = Decisions(declared)
     for finding in sorted(findings, key=lambda finding: CAUSES.index(finding.cause)):
         decisions.hide(finding)
-    rank = rank_figures(bands, published_in(last_table, rows))
+    rank = rank_figures(bands, published_in(retained[-1].table if retained else {}, rows))
     Repair(decisions, census, comparisons, rows, bands, rank, policy).run()
     return _cells(proposal, rows, unstable, sides, decisions)
 
@@ -85,15 +79,8 @@ def _sides(census: Census) -> Sides:
         return Side(**dict(zip(Side.model_fields, numbers, strict=True)))
 
     subjects, organizations, largest = census.people
-    fields = (
-        subjects,
-        organizations,
-        largest,
-        dominance_percent(largest, subjects),
-        census.units,
-        census.largest_units,
-    )
-    numbers = np.stack(fields, axis=2)
+    dominance = dominance_percent(largest, subjects)
+    numbers = np.stack([subjects, organizations, largest, dominance, census.units, census.largest_units], axis=2)
     return [
         list(zip(*(map(side, map(tuple, numbers[total].tolist())) for total in totals), strict=True))
         for totals in SIDES.values()

@@ -4,7 +4,7 @@ import numpy as np
 
 from publisher.disclosure.cells import WHOLE
 from publisher.disclosure.comparison import Comparison
-from publisher.disclosure.groups import by_organization, run_starts, run_totals, tally_people, tally_with_each
+from publisher.disclosure.groups import judge_people, tally_with_each, totals_by
 from publisher.disclosure.sums import SUMS, Mask, Numbers, SumSets, has
 from publisher.documents.policy import Policy
 
@@ -12,7 +12,7 @@ from publisher.documents.policy import Policy
 def changed_remainder(comparison: Comparison, known: SumSets, policy: Policy) -> int | None:
     """The first sum whose remainder differs by people who do not pass."""
     organization, sums = _differences(comparison, _inside(comparison, known))
-    isolated = tally_people(np.zeros_like(organization), organization, sums, 1).isolated(policy)
+    _, isolated = judge_people(np.zeros_like(organization), organization, sums, 1, policy)
     return next((total for total in SUMS if isolated[total, 0]), None)
 
 
@@ -31,16 +31,14 @@ def safe_with_each(comparison: Comparison, known: SumSets, total: int, policy: P
         return has(people.changed_sums(before, after), total).astype(np.int8)
 
     already = differ(was, now)
-    added = np.append(
-        differ(was | hidden, now | hidden * ~moved) - already, (differ(was, now | hidden) - already) * moved
-    )
-    team = (np.append(people.was, people.now).astype(np.int64) << 32 | np.tile(people.organization, 2))[added != 0]
-    order = team.argsort()
-    starts = run_starts(team[order])
-    team, added = team[order[starts]], run_totals(added[added != 0][order], np.append(starts, len(team)))
+    with_was, with_now = differ(was | hidden, now | hidden * ~moved), differ(was, now | hidden * moved)
+    added = np.append(with_was - already, with_now - already)
+    team = np.append(people.was, people.now).astype(np.int64) << 32 | np.tile(people.organization, 2)
+    team, entry = np.unique(team[added != 0], return_inverse=True)
+    added = totals_by(entry, added[added != 0])
 
     organization, sums = _differences(comparison, inside)
-    sizes = by_organization(organization, has(sums, total).astype(np.int8), int(people.organization.max(initial=0)) + 1)
+    sizes = totals_by(organization, has(sums, total), int(people.organization.max(initial=0)) + 1)
     grown = tally_with_each(sizes, team >> 32, team & 0xFFFFFFFF, added, len(inside))
     return ~grown.isolated(policy)[: len(known)]
 

@@ -7,7 +7,7 @@ import numpy as np
 from publisher.disclosure.cells import WHOLE
 from publisher.disclosure.census import Census, Teams
 from publisher.disclosure.decisions import Decisions
-from publisher.disclosure.groups import Tally, by_organization, tally_one, tally_with_each
+from publisher.disclosure.groups import Tally, tally_one, tally_with_each, totals_by
 from publisher.disclosure.sums import (
     COLUMN_OF_SIDE,
     EVERYONE,
@@ -40,7 +40,7 @@ def _exposed(remainder: Tally, accounted_for: Numbers, largest_hidden: Numbers, 
     the largest of its other hidden figures.
     """
     thin = (largest_hidden != _NONE) & (remainder.subjects - accounted_for - largest_hidden < MIN_RANGE)
-    return thin | remainder.isolated(policy)
+    return np.asarray(thin | remainder.isolated(policy))
 
 
 def exposed_cells(census: Census, decisions: Decisions, also_hidden: Mask, policy: Policy) -> Mask:
@@ -52,7 +52,7 @@ def exposed_cells(census: Census, decisions: Decisions, also_hidden: Mask, polic
     left = _LEFT[shown @ (1 << np.arange(len(SHARE_COLUMNS)))]
     remainder = Tally(*(numbers[left, np.arange(len(left))] for numbers in census.people))
     accounted_for = policy.min_subjects * complementary.sum(axis=1)
-    return (left != EVERYONE) & _exposed(remainder, accounted_for, largest_hidden, policy)
+    return shown.any(axis=1) & _exposed(remainder, accounted_for, largest_hidden, policy)
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class GlobalRemainder:
     def safe_with_each(self, chosen: list[int]) -> Mask:
         """For each metro, whether this would be safe with it and the chosen ones hidden as complementary."""
         teams, added = self.teams, self.teams.sizes(self.total)
-        sizes = self.sizes + by_organization(teams.organization, added * np.isin(teams.cell, chosen))
+        sizes = self.sizes + totals_by(teams.organization, added * np.isin(teams.cell, chosen))
         grown = tally_with_each(sizes, teams.cell, teams.organization, added, self.cells)
         accounted_for = np.asarray(self.floor * (self.complementary + len(chosen) + 1))
         return ~_exposed(grown, accounted_for, self.largest_hidden, self.policy)
@@ -97,7 +97,7 @@ def exposed_global_remainder(census: Census, decisions: Decisions, policy: Polic
         remainder = GlobalRemainder(
             total=total,
             teams=census.teams,
-            sizes=by_organization(teams.organization, teams.sizes(total) * has(inside, total), span),
+            sizes=totals_by(teams.organization, teams.sizes(total) * has(inside, total), span),
             floor=count_floor(policy) if total == EVERYONE else policy.min_subjects,
             complementary=int(complementary[:, columns].sum()),
             largest_hidden=census.people.subjects[total, others].max(initial=_NONE),

@@ -1,6 +1,6 @@
 """The repair loop: hide more until rules R, C and A all hold at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -32,54 +32,41 @@ class Repair:
 
     def run(self) -> None:
         """Every step hides a published figure, and with none left every rule holds, so this ends."""
-        for finding in self._changed_unions():
-            self.decisions.hide(finding)
-        # Hiding cannot break these two parts of rule C again, so neither is checked once it holds.
-        uncut = [(one, total) for one in self.comparisons for total in SUMS if total in HEAD_COUNTS]
+        # Hiding more cannot break the rule on unions or the rule on cuts, so neither is checked again once it holds.
+        self._mend_changed_unions()
+        cut = [(one, total) for one in self.comparisons for total in SUMS if total in HEAD_COUNTS]
         while True:
-            self._settle_remainders()
-            if not (self._mend_changed_remainders() or self._mend_cuts(uncut) or self._mend_audit()):
+            self._mend_remainders()
+            if self._mend_changed_remainders():
+                continue
+            cut = [(one, total) for one, total in cut if self._mend_cuts(one, total)]
+            if not cut and not self._mend_audit():
                 return
 
     def _hide(self, finding: Finding) -> None:
         if not self.decisions.hide(finding):
             raise RefusedError("A disclosure rule fails, and hiding more does not mend it. Nothing can be published.")
 
-    def _changed_unions(self) -> Iterator[Finding]:
+    def _mend_changed_unions(self) -> None:
         """Rule C2 for the sums that take several shares to work out: one of those shares has to go."""
         unsafe = [sums for one in self.comparisons for sums in one.unsafe]
-        if not unsafe:
-            return
-        any_release = np.bitwise_or.reduce([one.sums for one in unsafe])
-        safe = np.stack([known_sums(self.decisions.published & ~hide) & any_release == 0 for hide in SHARE_CHOICES], 1)
-        figures = preference.fewest_shares(safe, self.decisions, self.rank)
+        any_release = np.bitwise_or.reduce(np.array([one.sums for one in unsafe], np.uint32))
+        safe = [known_sums(self.decisions.published & ~hide) & any_release == 0 for hide in SHARE_CHOICES]
+        figures = preference.fewest_shares(np.column_stack(safe), self.decisions, self.rank)
         for sums, cause, against in unsafe:
-            yield Finding(figures & (sums & self.decisions.known() != 0)[:, None], cause, against)
+            self.decisions.hide(Finding(figures & (sums & self.decisions.known() != 0)[:, None], cause, against))
 
-    def _settle_remainders(self) -> None:
+    def _mend_remainders(self) -> None:
         """Rule R. It goes first, so that what this release gives away by itself is never put down to a change."""
         census, decisions = self.census, self.decisions
         while True:
-            exposed = np.stack(
-                [remainders.exposed_cells(census, decisions, hide, self.policy) for hide in SHARE_CHOICES], 1
-            )
-            decisions.hide(Finding(preference.fewest_shares(~exposed, decisions, self.rank), "cell_remainder"))
+            safe = [~remainders.exposed_cells(census, decisions, hide, self.policy) for hide in SHARE_CHOICES]
+            figures = preference.fewest_shares(np.column_stack(safe), decisions, self.rank)
+            decisions.hide(Finding(figures, "cell_remainder"))
             if not (remainder := remainders.exposed_global_remainder(census, decisions, self.policy)):
                 return
             figures = preference.cover(remainder.total, decisions, self.rank, remainder.safe_with_each)
             self._hide(Finding(figures, "global_remainder"))
-
-    def _mend_cuts(self, uncut: list[tuple[Comparison, int]]) -> bool:
-        """Rule C3. Takes from `uncut` what is found to hold, and tells whether it hid anything."""
-        mended = False
-        for one, total in list(uncut):
-            metros = preference.order_of_hiding(total, self.decisions, self.rank)
-            if cells := cuts.cells_to_cut_off(one, self.decisions.known(), total, metros, self.policy):
-                self._hide(Finding(preference.figures_giving(total, cells, self.rank), "cut_change", one.snapshot_id))
-                mended = True
-                uncut.append((one, total))
-            del uncut[0]
-        return mended
 
     def _mend_changed_remainders(self) -> bool:
         """Rule C2 for the remainder. Tells whether it hid anything."""
@@ -91,6 +78,13 @@ class Repair:
                 self._hide(Finding(figures, "remainder_change", one.snapshot_id))
                 mended = True
         return mended
+
+    def _mend_cuts(self, one: Comparison, total: int) -> bool:
+        """Rule C3 for one head count. Tells whether it hid anything."""
+        metros = preference.order_of_hiding(total, self.decisions, self.rank)
+        if cells := cuts.cells_to_cut_off(one, self.decisions.known(), total, metros, self.policy):
+            self._hide(Finding(preference.figures_giving(total, cells, self.rank), "cut_change", one.snapshot_id))
+        return bool(cells)
 
     def _mend_audit(self) -> bool:
         """Rule A. Tells whether it hid anything."""

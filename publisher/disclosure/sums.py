@@ -72,7 +72,7 @@ def known_sums(published: Mask) -> SumSets:
 
 
 def coverage_sums(supported: Mask, unsupported: Mask) -> SumSets:
-    return (supported.astype(np.uint32) << SUPPORTED) | (unsupported.astype(np.uint32) << UNSUPPORTED)
+    return supported * np.uint32(1 << SUPPORTED) | unsupported * np.uint32(1 << UNSUPPORTED)
 
 
 def sums_of(people: People) -> SumSets:
@@ -81,7 +81,7 @@ def sums_of(people: People) -> SumSets:
 
 
 def has(sets: SumSets, total: int) -> Mask:
-    return sets & np.uint32(1 << total) != 0
+    return (sets & np.uint32(1 << total)).astype(bool)
 
 
 def as_sets(members: Mask) -> SumSets:
