@@ -1,0 +1,1 @@
+"""Export in, people out."""

@@ -1,0 +1,60 @@
+"""Crossings between Arrow and numpy, and work on both cores.
+
+`pa.array`, `pa.scalar` and `to_numpy` each import pandas, which takes longer than reading a small export.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Arrow = Any  # an Arrow array; the stubs of pyarrow.compute cannot follow an element type from call to call
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+T = TypeVar("T")
+U = TypeVar("U")
+
+_WORKERS = 2  # each holds a column's working memory, so more would raise the peak
+
+
+def to_numpy(array: Arrow) -> NDArray[Any]:
+    """Numbers or truth values, none of them null."""
+    if pa.types.is_boolean(array.type):
+        return to_numpy(array.cast(pa.uint8())).view(np.bool_)
+    return np.from_dlpack(array)
+
+
+def to_arrow(numbers: Ints) -> Arrow:
+    buffers: Any = [None, pa.py_buffer(np.ascontiguousarray(numbers).data)]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
+
+
+def strings(texts: Sequence[str]) -> Arrow:
+    encoded = [text.encode() for text in texts]
+    return utf8_strings(b"".join(encoded), np.cumsum([0, *map(len, encoded)]))
+
+
+def utf8_strings(data: bytes, offsets: Ints) -> Arrow:
+    buffers: Any = [None, pa.py_buffer(offsets.astype(np.int32).data), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
+
+
+def narrowed(numbers: Ints, limit: int) -> Ints:
+    """Numbers from 0 to the limit, in the smallest type that holds them."""
+    return numbers.astype(np.uint8 if limit < 2**8 else np.uint16 if limit < 2**16 else np.int32)
+
+
+def in_parallel(work: Callable[[T], U], items: Iterable[T]) -> Iterator[U]:
+    """Results in order. Items are drawn only a few ahead, so a long file is never in memory at once."""
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        pending: deque[Future[U]] = deque()
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 4 * _WORKERS:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()

@@ -1,0 +1,35 @@
+"""All that is wrong with one file, gathered so that it is reported in one pass."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from publisher.errors import InputError
+from publisher.records.arrays import Ints
+
+ROWS_SHOWN = 5
+
+
+@dataclass
+class Problems:
+    """A line names a place and a fix. It never repeats a cell, nor says how many rows are like it."""
+
+    path: Path
+    lines: list[str] = field(default_factory=list)
+
+    def add(self, text: str) -> None:
+        self.lines.append(f"{self.path}: {text}")
+
+    def add_rows(self, rows: Ints, text: str, column: str | None = None) -> None:
+        if len(rows):
+            shown = ", ".join(map(str, rows[:ROWS_SHOWN])) + (" and more" if len(rows) > ROWS_SHOWN else "")
+            place = f"{'rows' if len(rows) > 1 else 'row'} {shown}"
+            self.add(f"column {column}, {place}: {text}" if column else f"{place}: {text}")
+
+    def fatal(self, text: str) -> InputError:
+        """The error for a problem after which the file cannot be read any further."""
+        self.add(text)
+        return InputError(*self.lines)
+
+    def raise_any(self) -> None:
+        if self.lines:
+            raise InputError(*self.lines)
