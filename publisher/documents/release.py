@@ -21,6 +21,7 @@ from publisher.documents.vocabulary import (
 )
 
 Fingerprint = Annotated[str, Field(pattern=r"^SHA256:[A-Za-z0-9+/]{43}$")]
+Package = Literal["publish", "altair", "highspy", "numpy", "pyarrow", "vl-convert-python"]
 Version = Annotated[str, Field(pattern=r"^[0-9][0-9A-Za-z.+!-]{0,39}$")]
 
 
@@ -163,7 +164,7 @@ class Attestation(Document):
     compared_with: tuple[Compared, ...]
     discarded_drafts: Discarded
     vault_recoveries: Count  # times that the team went on with a vault that had lost its latest events
-    versions: dict[Literal["publish", "altair", "highspy", "numpy", "pyarrow", "vl-convert-python"], Version]
+    versions: dict[Package, Version]
 
 
 class Withdrawal(Document):

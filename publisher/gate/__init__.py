@@ -1,0 +1,1 @@
+"""The invariant gate. It recomputes, and trusts nothing that the suppression code decided."""
