@@ -1,0 +1,1 @@
+"""Signatures, and the chain of what two people approved."""
