@@ -1,0 +1,1 @@
+"""The protected store: one SQLite file for each register, outside its repository."""
