@@ -1,0 +1,1 @@
+"""What each command does, as the list of its steps. These functions print nothing."""

@@ -1,0 +1,128 @@
+"""`publish approve`: step 12 of the contract's section 4, and the same for revisions and withdrawals."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from publisher.documents.vocabulary import Role
+from publisher.errors import RefusedError
+from publisher.gate.verdict import VAULT_INVARIANTS, run_gate
+from publisher.register import files, layout
+from publisher.register.content import CONTENT_FILES
+from publisher.review.diff import Diff, diff_of_entry
+from publisher.trust.approval import check_signatures, holders, role_to_sign
+from publisher.trust.chain import extended, head_file
+from publisher.trust.history import Entry
+from publisher.trust.signatures import key_fingerprint, sign
+from publisher.vault import drafts, log
+from publisher.vault.organizations import load_organizations
+from publisher.vault.store import Vault
+from publisher.workflow.items import Address, address_of, pending_entry
+from publisher.workflow.opening import Folder, Register, commit, open_register, require_current, vault_if_here
+from publisher.workflow.retention import draft_with
+from publisher.workflow.revise import stage_revision
+from publisher.workflow.verify import released_faults
+
+
+@dataclass(frozen=True)
+class Approval:
+    name: str
+    signed_as: Role | None  # None if this call added no signature
+    awaiting: list[Role]  # empty once the item is in the chain
+
+
+Review = Callable[[Diff, tuple[str, ...]], None]
+
+
+def approve(folder: Folder, name: str, key: Folder, *, review: Review = lambda diff, unchecked: None) -> Approval:
+    """Verify a pending item, sign it, and add it to the chain if that was the second signature.
+
+    `review` gets the diff and the invariants that could not be checked, just before signing, and may raise to stop it.
+    """
+    with open_register(folder) as register, vault_if_here(register) as vault:
+        address, signer = address_of(register.history, name), key_fingerprint(Path(key))
+        if done := _already_approved(register, name, address):
+            if not holders(done.signers.values(), signer):
+                raise RefusedError(f"{done.name} is already approved, by others. See `publish status`.")
+            return Approval(done.name, None, [])
+        if address[0] == "registry" and _stage_edits(register, vault, address):
+            register = Register(register.root, register.history)
+
+        entry = pending_entry(register, address)
+        # Nothing else that is wrong may keep a release from being taken down.
+        if entry.item.kind != "withdrawal" and (faults := released_faults(register)):
+            raise RefusedError(*faults)
+        if vault:
+            _check_against_vault(register, vault, entry)
+
+        role = role_to_sign(entry.panel, entry.signers, signer, entry.name)
+        if not role and entry.unsigned:
+            raise RefusedError(
+                f"{entry.name} already has this key's approval. It needs another person's, as {entry.unsigned[0]}."
+            )
+        wanted = {}
+        if role:
+            unchecked = VAULT_INVARIANTS if entry.item.kind == "release" and not vault else ()
+            review(diff_of_entry(register.history, entry), unchecked)
+            entry = _signed(entry, role, Path(key))
+            wanted[f"{entry.folder}/{layout.signature_file(role)}"] = entry.files[layout.signature_file(role)]
+        if not entry.unsigned:
+            wanted[layout.CHAIN] = head_file(extended(register.history, entry))
+        if vault:
+            log.note(vault, "approve", item=entry.name, digest=entry.digest, role=role or "none")
+        commit(register, vault, wanted)
+        return Approval(entry.name, role, entry.unsigned)
+
+
+def _already_approved(register: Register, name: str, address: Address) -> Entry | None:
+    history = register.history
+    if name == layout.REGISTRY and not register.has_edits and not (register.root / layout.folder_of(*address)).exists():
+        return history.revision
+    return history.of_kind(address[0]).get(address[1])
+
+
+def _stage_edits(register: Register, vault: Vault | None, address: Address) -> bool:
+    """Stage a working copy that differs from the pending revision, unless that would void a signature unasked."""
+    folder = layout.folder_of(*address)
+    if all(files.read(register.root, f"{folder}/{name}") == register.working_files[name] for name in CONTENT_FILES):
+        return False
+    content = register.working
+    if any(files.read(register.root, f"{folder}/{name}") for name in layout.APPROVALS):
+        raise RefusedError(
+            "The content registry has changed since it was signed, which voids that signature.",
+            "Undo the change, or stage it with `publish revise` and have both approvers sign again.",
+        )
+    stage_revision(register, vault, content)
+    return True
+
+
+def _check_against_vault(register: Register, vault: Vault, entry: Entry) -> None:
+    if entry.item.kind == "registry":
+        bound = entry.content.registry.organizations_digest
+        if not register.history.entries or bound != register.history.content.registry.organizations_digest:
+            load_organizations(vault, bound)
+    if entry.item.kind != "release":
+        return
+    require_current(register, vault)
+    draft = draft_with(vault, entry.snapshot.snapshot_digest)
+    if not draft or draft.state != "open":
+        raise RefusedError(f"{entry.name} was discarded, or counts someone since excluded. Build it again.")
+    candidate = drafts.candidate_of(vault, draft)
+    verdict = run_gate(
+        content=entry.content,
+        proposal=entry.proposal,
+        candidate=candidate,
+        snapshot=entry.snapshot,
+        secret=vault.secret,
+    )
+    if failures := verdict.lines(entry.folder):
+        raise RefusedError(*failures)
+
+
+def _signed(entry: Entry, role: Role, key: Path) -> Entry:
+    """The new signature is checked like any other: a private key need not match the .pub file beside it."""
+    message = entry.files[layout.ITEM]
+    signatures = {one: entry.files[layout.signature_file(one)] for one in entry.signers}
+    signatures[role] = sign(key, role, message)
+    signers = check_signatures(entry.panel, message, signatures, entry.name)
+    return replace(entry, files={**entry.files, layout.signature_file(role): signatures[role]}, signers=signers)

@@ -1,0 +1,26 @@
+"""`publish diff`: what would change, or what did."""
+
+from publisher.errors import RefusedError
+from publisher.review.diff import Diff, diff_of_entry
+from publisher.trust.history import History
+from publisher.workflow.items import any_entry, pending_entry, staged
+from publisher.workflow.opening import Folder, open_register
+from publisher.workflow.verify import history_at
+
+
+def diff(folder: Folder, first: str | None = None, second: str | None = None, *, base: str | None = None) -> list[Diff]:
+    """With no name, each pending item, after those approved since the git commit `base`.
+
+    With one name, that item against what it follows; with two, the second against the first. Viewing approves nothing.
+    """
+    with open_register(folder) as register:
+        history = register.history
+        if first and second:
+            before, entry = any_entry(register, first)
+            return [diff_of_entry(*any_entry(register, second), base=History((*before.entries, entry)))]
+        if first:
+            return [diff_of_entry(*any_entry(register, first))]
+        if (known := history_at(register, base) if base else history) is None:
+            raise RefusedError(f"The chain at {base} is not the start of this one. See `publish verify --base`.")
+        approved = [diff_of_entry(history.before(entry), entry) for entry in history.entries[len(known.entries) :]]
+        return approved + [diff_of_entry(history, pending_entry(register, address)) for address in staged(register)]

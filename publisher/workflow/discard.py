@@ -1,0 +1,59 @@
+"""`publish discard`: set aside something that is pending."""
+
+from publisher.errors import InputError
+from publisher.register import files, layout
+from publisher.register.changes import Changes
+from publisher.vault import drafts, log
+from publisher.workflow.items import address_of, is_staged, unapproved
+from publisher.workflow.opening import Folder, Register, commit, open_register, vault_of
+from publisher.workflow.retention import undecided_drafts
+from publisher.workflow.revise import dropped_revision
+
+
+def discard(folder: Folder, name: str, *, seen: bool | None = None) -> None:
+    """Drop a pending revision with its edits, a withdrawal, an unbuilt proposal, or a draft, whose proposal stays.
+
+    A draft needs `seen`: whether anyone outside the team could have seen it. If so, later releases are protected
+    against it too.
+    """
+    with open_register(folder) as register:
+        address = kind, subject = address_of(register.history, name)
+        if kind == "registry" and subject == register.history.next_revision:
+            commit(register, None, dropped_revision(register))
+        elif kind == "release" and seen is not None:
+            _discard_draft(register, subject, seen)
+        elif address not in unapproved(register):
+            raise InputError(f"{name!r} is not pending. See `publish status`.")
+        elif kind == "release" and is_staged(register, address):
+            raise InputError(f"Say whether anyone outside the team could have seen {name}: --seen or --unseen.")
+        else:
+            commit(register, None, {layout.folder_of(*address): None})
+
+
+def unstaged(register: Register, snapshot_id: str) -> Changes:
+    """The change that leaves only a draft's proposal in the register."""
+    address = ("release", snapshot_id)
+    folder = layout.folder_of("release", snapshot_id)
+    if address not in unapproved(register):
+        return {}
+    proposal = files.read(register.root, f"{folder}/{layout.PROPOSAL}")
+    return {folder: {layout.PROPOSAL: proposal} if proposal else None}
+
+
+def _discard_draft(register: Register, snapshot_id: str, seen: bool) -> None:
+    state: drafts.State = "seen" if seen else "unseen"
+    with vault_of(register) as vault:
+        own = [draft for draft in drafts.all_drafts(vault) if draft.snapshot_id == snapshot_id]
+        chosen = [draft for draft in undecided_drafts(register.history, vault) if draft in own]
+        if not chosen and snapshot_id in register.history.releases:
+            raise InputError(f"{snapshot_id} is released. To take it off the site, use `publish withdraw`.")
+        if not own and not is_staged(register, ("release", snapshot_id)):
+            raise InputError(f"There is no draft of {snapshot_id!r}. See `publish status`.")
+        if not chosen and own and own[-1].state != state:
+            if not seen:
+                raise InputError(f"The draft of {snapshot_id} was discarded as seen, and that cannot be taken back.")
+            chosen = own[-1:]  # it turns out to have been seen after all
+        for draft in chosen:
+            drafts.set_state(vault, draft, state)
+            log.record(vault, "discard", release=snapshot_id, snapshot=draft.snapshot_digest, state=state)
+        commit(register, vault, unstaged(register, snapshot_id))

@@ -1,0 +1,57 @@
+"""Telling the vault about people: who must never be counted, and whose identifier changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from publisher.documents.base import sha256
+from publisher.errors import InputError
+from publisher.records.pseudonyms import pseudonym
+from publisher.records.settings import Reading
+from publisher.register import files, layout
+from publisher.register.changes import Tree
+from publisher.vault import drafts, identities, log
+from publisher.workflow.discard import unstaged
+from publisher.workflow.opening import Folder, commit, open_register, vault_of
+from publisher.workflow.retention import memory_of, retained_drafts, undecided_drafts
+
+
+@dataclass(frozen=True)
+class Excluded:
+    all_known: bool  # whether the vault has seen each identifier in some export; if not, one may be mistyped
+    rebuild: tuple[str, ...]  # drafts that counted an excluded person
+
+
+def exclude(folder: Folder, identifiers: Sequence[str], *, lineage: bool = False) -> Excluded:
+    """Leave these people out of every later release, whatever an export says, and unstage any draft that has them."""
+    from publisher.records.census import counts_any, knows
+
+    if not (identifiers := [one for one in identifiers if one.strip()]):
+        raise InputError("Give at least one identifier.")
+    with open_register(folder) as register, vault_of(register, may_be_stale=True) as vault:
+        pseudonyms = sorted(pseudonym(vault.secret, "lineage" if lineage else "subject", one) for one in identifiers)
+        if identities.add_exclusions(vault, pseudonyms):
+            log.record(vault, "exclude", [one.hex() for one in pseudonyms])
+        memory = memory_of(vault, retained_drafts(register.history, vault))
+        undecided = undecided_drafts(register.history, vault)
+        void = [draft for draft in undecided if counts_any(memory, drafts.people_of(vault, draft), pseudonyms)]
+        wanted: dict[str, bytes | Tree | None] = {}
+        for draft in void:
+            drafts.set_state(vault, draft, "void")
+            staged = files.read(register.root, f"{layout.folder_of('release', draft.snapshot_id)}/{layout.SNAPSHOT}")
+            if draft.snapshot_digest.encode() in (staged or b""):
+                wanted |= unstaged(register, draft.snapshot_id)
+        commit(register, vault, wanted)
+        rebuild = sorted({draft.snapshot_id for draft in void} - register.history.releases.keys())
+        return Excluded(bool(knows(memory, pseudonyms).all()), tuple(rebuild))
+
+
+def map_identifiers(folder: Folder, mapping: Folder, *, sheet: str | None = None) -> None:
+    """Record that each old identifier in the file is the same person as its new one."""
+    from publisher.records.lists import read_mapping
+
+    with open_register(folder) as register, vault_of(register, may_be_stale=True) as vault:
+        pairs = read_mapping(Path(mapping), Reading(sheet=sheet), vault.secret)
+        if identities.add_mapping(vault, pairs):
+            log.record(vault, "map", sha256(pairs))
+        commit(register, vault, {})

@@ -1,0 +1,89 @@
+"""Backing up a vault, restoring one, and bringing a stale one up to date."""
+
+import os
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from publisher.errors import InputError, RefusedError
+from publisher.records.settings import DateOrder, Reading
+from publisher.vault import drafts, log
+from publisher.vault.backup import decrypted, encrypted
+from publisher.vault.location import outside_register, vault_folder
+from publisher.vault.store import check_identity, new_vault, save
+from publisher.workflow.build import census_of, keep_people
+from publisher.workflow.opening import (
+    Folder,
+    commit,
+    knows_register_stamp,
+    missing_releases,
+    open_register,
+    require_current,
+    staleness,
+    vault_of,
+)
+from publisher.workflow.retention import retained_drafts
+
+
+def backup(folder: Folder, target: Folder, passphrase: str) -> None:
+    """Write the vault to a new file, encrypted in the age format."""
+    with open_register(folder) as register, vault_of(register) as vault:
+        path = outside_register(register.root, Path(target), "The backup")
+        if path.exists() or not path.parent.is_dir():
+            raise InputError(f"{target}: give a new file in an existing folder; a backup never replaces another.")
+        data = encrypted(vault, passphrase)
+        log.note(vault, "backup")
+        with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as partial:
+            partial.write(data)
+            partial.flush()
+            os.fsync(partial.fileno())
+            vault.commit()
+            os.link(partial.name, path)
+
+
+def restore(folder: Folder, source: Folder, passphrase: str) -> list[str]:
+    """Put a backup where the vault belongs, if no vault is there. Returns what it lacks, if it is stale."""
+    with open_register(folder) as register:
+        database = decrypted(Path(source), passphrase)
+        check_identity(database, register.register_id, str(source))
+        with new_vault(vault_folder(register.root, register.register_id), database) as vault:
+            log.note(vault, "restore")
+            save(vault)
+            return staleness(register, vault)
+
+
+def recover(
+    folder: Folder, snapshot_id: str, records: Folder, *, sheet: str | None = None, date_order: DateOrder | None = None
+) -> list[str]:
+    """Give a stale vault a release that it lacks, from the export that the release was built from.
+
+    Returns what the vault still lacks.
+    """
+    with open_register(folder) as register, vault_of(register, may_be_stale=True) as vault:
+        history = register.history
+        if snapshot_id not in history.releases:
+            raise InputError(f"{snapshot_id!r} is not an approved release. See `publish status`.")
+        if snapshot_id in missing_releases(register, vault):
+            entry, retained = history.releases[snapshot_id], retained_drafts(history, vault)
+            reading = Reading(sheet, date_order)
+            census = census_of(vault, retained, history.before(entry), entry.proposal, Path(records), reading)
+            if census.fingerprint() != entry.attestation.people_digest:
+                raise RefusedError(
+                    f"{records} does not give the people that {snapshot_id} attests.",
+                    "Use the export that it was built from, and first repeat the exclusions and mappings before it.",
+                )
+            log.record(vault, "recover", release=snapshot_id)
+            digest = entry.snapshot.snapshot_digest
+            draft = drafts.Draft(drafts.next_serial(vault), snapshot_id, digest, census.fingerprint(), "", "open")
+            keep_people(vault, draft, census, entry.snapshot, None)
+            commit(register, vault, {})
+        return staleness(register, vault)
+
+
+def accept_loss(folder: Folder) -> None:
+    """Go on with a vault that has every release but has lost later events. Each later diff tells approvers so."""
+    with open_register(folder) as register, vault_of(register, may_be_stale=True) as vault:
+        if missing_releases(register, vault):
+            require_current(register, vault)
+        if not knows_register_stamp(register, vault):
+            log.record(vault, "accept-loss")
+            commit(register, vault, {}, restamp=True)

@@ -1,0 +1,44 @@
+"""Which of the vault's snapshots a new one is compared with."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from publisher.trust.history import History
+from publisher.vault import drafts, identities
+from publisher.vault.drafts import Draft
+from publisher.vault.store import Vault
+
+if TYPE_CHECKING:
+    from publisher.records.census import Memory
+
+
+def released_digests(history: History) -> set[str]:
+    return {entry.attestation.snapshot_digest for entry in history.releases.values()}
+
+
+def retained_drafts(history: History, vault: Vault) -> list[Draft]:
+    """Everything that anyone outside may have seen. A release is retained even if its draft was called unseen."""
+    released = released_digests(history)
+    return [one for one in drafts.all_drafts(vault) if one.state != "unseen" or one.snapshot_digest in released]
+
+
+def undecided_drafts(history: History, vault: Vault) -> list[Draft]:
+    """Drafts that are neither released nor discarded."""
+    released = released_digests(history)
+    return [one for one in drafts.all_drafts(vault) if one.undecided and one.snapshot_digest not in released]
+
+
+def draft_with(vault: Vault, snapshot_digest: str) -> Draft | None:
+    return next((one for one in drafts.all_drafts(vault) if one.snapshot_digest == snapshot_digest), None)
+
+
+def memory_of(vault: Vault, retained: Sequence[Draft]) -> "Memory":
+    from publisher.records.census import Memory
+
+    return Memory(
+        secret=vault.secret,
+        identifiers=identities.identifier_blocks(vault),
+        retained=[drafts.people_of(vault, draft) for draft in retained],
+        mappings=identities.mappings(vault),
+        excluded=identities.exclusions(vault),
+    )

@@ -1,0 +1,86 @@
+"""`publish status`: what is live, what is pending, and what to do next."""
+
+from dataclasses import dataclass
+
+from publisher.documents.vocabulary import RegisterStatus
+from publisher.errors import PublishError, RefusedError
+from publisher.register import files, layout
+from publisher.trust.admission import OutOfDateError
+from publisher.trust.history import History
+from publisher.workflow.items import Address, is_staged, pending_entry, redo, unapproved
+from publisher.workflow.opening import Folder, Register, open_register, staleness, vault_if_here
+from publisher.workflow.verify import site_history
+
+
+@dataclass(frozen=True)
+class Pending:
+    name: str
+    state: str
+    command: str
+
+
+@dataclass(frozen=True)
+class Status:
+    title: str
+    register_status: RegisterStatus
+    fingerprint: str | None
+    releases: dict[str, str]  # id -> live, superseded by ..., withdrawn, or not yet on the site
+    pending: list[Pending]
+    vault: str
+    next_command: str
+
+
+def status(folder: Folder) -> Status:
+    """It checks the chain's signatures, but leaves the pages to `verify`."""
+    with open_register(folder) as register:
+        history, built = register.history, site_history(register) or History()
+        registry = (history.content if history.entries else register.working).registry
+        pending = [_pending(register, address) for address in unapproved(register)]
+        revision = layout.folder_of("registry", history.next_revision)
+        if register.has_edits and any(
+            files.read(register.root, f"{revision}/{name}") != data for name, data in register.working_files.items()
+        ):
+            pending.insert(0, Pending(layout.CONTENT, "edited, not staged", "publish revise"))
+        steps = ["publish build"] if history.releases and built.head != history.head else []
+        steps += [one.command for one in pending] + ["publish propose ID --from DATE --to DATE"]
+        return Status(
+            title=registry.title,
+            register_status=registry.status,
+            fingerprint=history.fingerprint,
+            releases={snapshot_id: _standing(history, built, snapshot_id) for snapshot_id in history.releases},
+            pending=pending,
+            vault=_vault(register),
+            next_command=steps[0],
+        )
+
+
+def _standing(history: History, built: History, snapshot_id: str) -> str:
+    if snapshot_id in history.withdrawals:
+        gone = snapshot_id in built.withdrawals or snapshot_id not in built.releases
+        return "withdrawn" if gone else "withdrawn, but still on the site"
+    if snapshot_id not in built.releases:
+        return "approved, not yet on the site"
+    later = [name for name, entry in history.releases.items() if entry.proposal.supersedes == snapshot_id]
+    return f"live, superseded by {later[-1]}" if later else "live"
+
+
+def _pending(register: Register, address: Address) -> Pending:
+    name = layout.REGISTRY if address[0] == "registry" else files.shown(layout.name_of(*address))
+    if not is_staged(register, address):
+        return Pending(name, "proposed, not built", redo(address))
+    try:
+        roles = pending_entry(register, address, thorough=False).unsigned
+    except OutOfDateError:
+        return Pending(name, "out of date", redo(address))
+    except RefusedError:
+        return Pending(name, "changed since it was staged", redo(address))
+    state = f"awaiting approval: {' and '.join(roles)}" if roles else "signed twice, not yet in the chain"
+    return Pending(name, state, f"publish approve {name} --key KEY")
+
+
+def _vault(register: Register) -> str:
+    try:
+        with vault_if_here(register) as vault:
+            return " ".join(staleness(register, vault)) or str(vault.folder) if vault else "not on this machine"
+    except PublishError as error:
+        return " ".join(error.args)
