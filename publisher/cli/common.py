@@ -1,0 +1,28 @@
+"""Options and lines that several commands share."""
+
+from pathlib import Path
+
+import click
+
+HERE = "."
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+ROLE = click.Choice(["privacy", "publication"])
+
+sheet_option = click.option("--sheet", metavar="NAME", help="The sheet to read, if a workbook has several.")
+date_order_option = click.option(
+    "--date-order",
+    type=click.Choice(["dmy", "mdy"]),
+    help="How to read dates such as 03/04/2024, if the file does not settle it.",
+)
+
+
+def progress(step: str) -> None:
+    click.echo(f"{step}...", err=True)
+
+
+def warn(line: str) -> None:
+    click.echo(f"Warning: {line}", err=True)
+
+
+def next_step(command: str, note: str = "", *, err: bool = False) -> None:
+    click.echo(f"Next: {command}" + (f"   ({note})" if note else ""), err=err)

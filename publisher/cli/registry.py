@@ -1,0 +1,116 @@
+"""Commands that change a register: its content registry, its approvers, and what it shows."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from publisher.cli.common import FILE, HERE, ROLE, next_step, sheet_option
+
+
+def report_staged(differs: bool) -> None:
+    if differs:
+        click.echo("Staged a revision of the content registry. It has no effect until two approvers sign it.")
+        next_step("publish diff", "then `publish approve registry --key KEY`, by each approver")
+    else:
+        click.echo("The content registry is as it was approved, so there is nothing to sign.")
+        next_step("publish status")
+
+
+@click.command()
+@click.option("--metros", type=FILE, help="A whole new metro list.")
+@click.option("--organizations", type=FILE, help="A whole new organization list. It needs the vault.")
+@click.option("--redrawn", multiple=True, metavar="METRO", help="Mark a break in this metro's history.")
+@sheet_option
+def revise(**options: Any) -> None:
+    """Stage your edits to content_registry/ for approval."""
+    from publisher.workflow.revise import revise
+
+    report_staged(revise(HERE, **options))
+
+
+@click.group()
+def approver() -> None:
+    """Add, retire or revoke an approver."""
+
+
+@approver.command()
+@click.argument("role", type=ROLE)
+@click.argument("public_key", metavar="KEY.pub", type=FILE)
+def add(role: Any, public_key: Path) -> None:
+    """Add the key's owner, whom its comment names, to a role."""
+    from publisher.workflow.approvers import add_approver
+
+    report_staged(add_approver(HERE, role, public_key))
+
+
+@approver.command()
+@click.argument("who")
+def retire(who: str) -> None:
+    """Retire a person by name, or one key by its fingerprint. They may still sign this revision."""
+    from publisher.workflow.approvers import retire_approver
+
+    report_staged(retire_approver(HERE, who))
+
+
+@approver.command()
+@click.argument("who")
+def revoke(who: str) -> None:
+    """Revoke a lost or stolen key, by its owner's name or its fingerprint. It never signs again."""
+    from publisher.workflow.approvers import revoke_approver
+
+    report_staged(revoke_approver(HERE, who))
+
+
+@click.command("rotate-key")
+def rotate_key() -> None:
+    """Give the service a new signing key."""
+    from publisher.workflow.approvers import rotate_service_key
+
+    report_staged(rotate_service_key(HERE))
+
+
+@click.command()
+@click.argument("name")
+@click.option("--seen/--unseen", default=None, help="For a draft: could anyone outside the team have seen it?")
+def discard(name: str, seen: bool | None) -> None:
+    """Set aside a draft, or anything else that is pending.
+
+    Later releases are protected against a seen draft, as against a release. A draft that was pushed in public is
+    seen. NAME may also be an unbuilt proposal, `ID.withdrawal`, or `registry`, which undoes its edits too.
+    """
+    from publisher.workflow.discard import discard
+
+    discard(HERE, name, seen=seen)
+    click.echo(f"Discarded {name}." + (" Later releases will be protected against it." if seen else ""))
+    next_step("publish status" if seen is None else f"publish build {name} --records FILE")
+
+
+@click.command()
+@click.argument("snapshot_id", metavar="ID")
+@click.option(
+    "--reason",
+    required=True,
+    metavar="COPY_ID",
+    help="A withdrawal_reason in the content registry, such as privacy_concern_v1 or data_error_v1.",
+)
+def withdraw(snapshot_id: str, reason: str) -> None:
+    """Ask to replace a release's pages and files with a notice."""
+    from publisher.workflow.withdraw import withdraw
+
+    name = withdraw(HERE, snapshot_id, reason)
+    click.echo(f"Staged {name}. The release stays on the site until two approvers sign.")
+    next_step(f"publish approve {name} --key KEY", "by each approver, then `publish build`")
+
+
+@click.command()
+@click.argument("snapshot_id", metavar="ID")
+def purge(snapshot_id: str) -> None:
+    """List the addresses to purge from caches after a withdrawal or correction."""
+    from publisher.workflow.withdraw import addresses_to_purge
+
+    click.echo("\n".join(addresses_to_purge(HERE, snapshot_id)))
+    next_step("publish verify", err=True)
+
+
+COMMANDS = [revise, approver, rotate_key, discard, withdraw, purge]

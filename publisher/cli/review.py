@@ -1,0 +1,158 @@
+"""Commands for an approver, who has a checkout and a key."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from publisher.cli.common import FILE, HERE, next_step, progress
+from publisher.errors import RefusedError
+
+if TYPE_CHECKING:
+    from publisher.review.diff import Diff
+
+
+@click.command()
+def status() -> None:
+    """Say what is live, what is pending and what to do next."""
+    from publisher.workflow.status import status
+
+    found = status(HERE)
+    click.echo(f"Register: {found.title} ({found.register_status})")
+    click.echo(f"Fingerprint: {found.fingerprint or 'none until the first revision is approved'}")
+    click.echo(f"Vault: {found.vault}")
+    click.echo("Releases:" if found.releases else "Releases: none")
+    for name, standing in found.releases.items():
+        click.echo(f"  {name}: {standing}")
+    click.echo("Pending:" if found.pending else "Pending: nothing")
+    for pending in found.pending:
+        click.echo(f"  {pending.name}: {pending.state}")
+    next_step(found.next_command)
+
+
+@click.command()
+@click.argument("first", metavar="[A]", required=False)
+@click.argument("second", metavar="[B]", required=False)
+@click.option("--format", "form", type=click.Choice(["text", "markdown", "json"]), default="text", show_default=True)
+@click.option("--base", metavar="GIT_REF", help="Also show each item that was approved since this commit.")
+def diff(first: str | None, second: str | None, form: str, base: str | None) -> None:
+    """Show what a pending item would change, and who must still sign.
+
+    With A, show that item, pending or approved. With A and B, show B against A. An item is a release's ID,
+    `registry`, `registry.0002` or `ID.withdrawal`.
+    """
+    from publisher.review.formats import as_json, as_markdown, as_text
+    from publisher.workflow.diff import diff
+
+    if base and first:
+        raise click.UsageError("Give --base or names, not both.")
+    diffs = diff(HERE, first, second, base=base)
+    if form == "json":
+        click.echo(as_json(diffs))
+    else:
+        click.echo("\n\n".join(map(as_markdown if form == "markdown" else as_text, diffs)) or "Nothing is pending.")
+    waiting = [one.name.partition(".")[0] if one.kind == "registry" else one.name for one in diffs if one.awaiting]
+    next_step(f"publish approve {waiting[0]} --key KEY" if waiting else "publish status", err=form != "text")
+
+
+@click.command()
+@click.argument("name")
+@click.option("--key", type=FILE, required=True, help="Your private key, or its .pub file if ssh-agent holds it.")
+@click.option("--yes", "-y", is_flag=True, help="At a terminal, sign without asking.")
+def approve(name: str, key: Path, yes: bool) -> None:
+    """Verify a pending item, show it, and sign it.
+
+    NAME is a release's ID, `registry` or `ID.withdrawal`. It takes effect with the second signature: one from a
+    privacy approver and one from a publication approver.
+    """
+    from publisher.review.formats import as_text
+    from publisher.workflow.approve import approve
+
+    def review(diff: "Diff", unchecked: tuple[str, ...]) -> None:
+        click.echo(as_text(diff, brief=True) + "\n")
+        if diff.kind == "release":
+            click.echo(
+                _unchecked(unchecked) if unchecked else "The full gate passed, against the vault's exact counts."
+            )
+        if not yes and sys.stdin.isatty():
+            click.confirm(f"Sign {diff.digests['item']}?", abort=True)
+
+    done = approve(HERE, name, key, review=review)
+    signed = f"Signed {done.name} as {done.signed_as}. " if done.signed_as else ""
+    if done.awaiting:
+        click.echo(f"{signed}It has no effect until a {done.awaiting[0]} approver signs.")
+        next_step(f"publish approve {name} --key KEY", f"by the {done.awaiting[0]} approver")
+    else:
+        click.echo(f"{signed}{done.name} is approved, and in the chain.")
+        first = done.name == "registry.0001"
+        next_step("publish propose ID --from DATE --to DATE" if first else "publish build")
+
+
+@click.command()
+@click.option("--base", metavar="GIT_REF", help="Also prove that, since this commit, the chain only grew.")
+@click.option("--fingerprint", metavar="DIGEST", help="Refuse unless this is the register's fingerprint.")
+def verify(base: str | None, fingerprint: str | None) -> None:
+    """Check every signature, digest, link and file.
+
+    It exits 0 if the register is sound, even while something awaits approval, and 1 if it is broken.
+    """
+    from publisher.workflow.verify import verify
+
+    try:
+        found = verify(HERE, base=base, fingerprint=fingerprint, progress=progress)
+    except RefusedError as error:
+        raise RefusedError("the register is broken.", *error.args) from None
+    click.echo(
+        f"Verified: {found.approved} approved in the chain" + (f", which only grew since {base}." if base else ".")
+    )
+    click.echo(f"Fingerprint: {found.fingerprint or 'none until the first revision is approved'}")
+    click.echo(_unchecked(found.unchecked))
+    for name, roles in found.awaiting.items():
+        click.echo(f"{name} is sound, and awaiting approval: {' and '.join(roles) or 'one more `publish approve`'}.")
+    if not found.site_is_current:
+        click.echo("The site does not have the latest approved item yet.")
+    next_step("publish diff" if found.awaiting else "publish status" if found.site_is_current else "publish build")
+
+
+@click.command()
+@click.argument("snapshot_id", metavar="[ID]", required=False)
+def audit(snapshot_id: str | None) -> None:
+    """Find the narrowest range that a reader could work out.
+
+    It uses public files alone, for one release or draft, or for all. Every count must keep ten possible values.
+    """
+    from publisher.workflow.audit import audit
+
+    reports = audit(HERE, snapshot_id)
+    for name, report in reports.items():
+        click.echo(f"{name}: {'passes' if report.holds else 'FAILS'}")
+        for one in report.too_narrow or filter(None, [report.narrowest]):
+            span = f"{one.low} or more" if one.high is None else f"{one.low} to {one.high}"
+            click.echo(f"  narrowest range: {span}, for {one.cell_id}, {one.measure_id} ({one.side})")
+    if not all(report.holds for report in reports.values()):
+        raise RefusedError("a reader could narrow a count to fewer than ten values.")
+    if not reports:
+        click.echo("There is no release or draft yet.")
+    next_step("publish verify")
+
+
+@click.command()
+@click.argument("paths", metavar="FILE...", type=FILE, nargs=-1, required=True)
+def check(paths: tuple[Path, ...]) -> None:
+    """Check documents by their schemas and the invariant gate."""
+    from publisher.workflow.check import check
+
+    checked = check(HERE, paths)
+    for path, kind in checked.kinds.items():
+        click.echo(f"{path}: valid {kind}")
+    if checked.unchecked:
+        click.echo(f"Not checked, for want of a register, a vault or a document: {', '.join(checked.unchecked)}.")
+    next_step("publish verify", "which checks the signatures too")
+
+
+def _unchecked(codes: tuple[str, ...]) -> str:
+    return f"Taken on the service's attestation, since they need the vault: {', '.join(codes)}."
+
+
+COMMANDS = [status, diff, approve, verify, audit, check]

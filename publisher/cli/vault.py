@@ -1,0 +1,130 @@
+"""Commands that look after the vault."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from publisher.cli.common import FILE, HERE, date_order_option, next_step, sheet_option, warn
+from publisher.errors import InputError
+
+
+@click.command()
+@click.argument("identifiers", metavar="[SUBJECT_ID]...", nargs=-1)
+@click.option("--lineage", is_flag=True, help="The identifiers are lineage ids.")
+def exclude(identifiers: tuple[str, ...], lineage: bool) -> None:
+    """Leave a person out of every later release, at once.
+
+    With no argument it reads identifiers from standard input, one on each line, which keeps them out of your
+    shell's history. It cannot be undone.
+    """
+    from publisher.workflow.identifiers import exclude
+
+    if not identifiers and sys.stdin.isatty():
+        click.echo("Type one identifier on each line, then Ctrl-D.", err=True)
+    done = exclude(HERE, identifiers or sys.stdin.read().removeprefix("\ufeff").splitlines(), lineage=lineage)
+    click.echo("Excluded, with everything linked to them, whatever a later export says.")
+    if not done.all_known:
+        warn("no export built so far had one of these identifiers. It is excluded all the same; check its spelling.")
+    for name in done.rebuild:
+        click.echo(f"The draft of {name} counted them. It must be rebuilt: close any pull request that has it.")
+    next_step(f"publish discard {done.rebuild[0]} --seen|--unseen" if done.rebuild else "publish backup FILE")
+
+
+@click.command("map")
+@click.argument("mapping", metavar="FILE", type=FILE)
+@sheet_option
+def map_identifiers(mapping: Path, sheet: str | None) -> None:
+    """Say which new identifiers are the same people as old ones.
+
+    FILE is a table with old_id and new_id, and optionally kind (subject or lineage). It cannot be undone.
+    """
+    from publisher.workflow.identifiers import map_identifiers
+
+    map_identifiers(HERE, mapping, sheet=sheet)
+    click.echo("Recorded the mapping, as keyed pseudonyms.")
+    next_step("publish build ID --records FILE --dry-run")
+
+
+def _passphrase(*, confirm: bool) -> str:
+    if given := os.environ.get("PUBLISH_PASSPHRASE"):
+        return given
+    if not sys.stdin.isatty():
+        raise InputError("Set PUBLISH_PASSPHRASE to the backup's passphrase, or run this at a terminal.")
+    return str(click.prompt("Passphrase", hide_input=True, confirmation_prompt=confirm))
+
+
+def _report_staleness(lines: list[str]) -> None:
+    click.echo("\n".join(lines) or "The vault is current.")
+    next_step("publish status")
+
+
+@click.command()
+@click.argument("target", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path))
+def backup(target: Path) -> None:
+    """Write an encrypted copy of the vault.
+
+    It asks for a passphrase, or reads PUBLISH_PASSPHRASE. The file is in the age format.
+    """
+    from publisher.workflow.recovery import backup
+
+    backup(HERE, target, _passphrase(confirm=True))
+    click.echo(f"Wrote {target}. Keep it, and its passphrase, away from this machine and from each other.")
+    next_step("publish status")
+
+
+@click.command()
+@click.argument("source", metavar="FILE", type=FILE)
+def restore(source: Path) -> None:
+    """Bring the vault back from a backup. It never replaces a vault."""
+    from publisher.workflow.recovery import restore
+
+    lacking = restore(HERE, source, _passphrase(confirm=False))
+    click.echo("Restored the vault.")
+    _report_staleness(lacking)
+
+
+@click.command()
+@click.argument("snapshot_id", metavar="[ID]", required=False)
+@click.option("--records", type=FILE, help="The export that release ID was built from.")
+@click.option("--accept-loss", is_flag=True, help="Go on without the events that the vault lost. Approvers are told.")
+@sheet_option
+@date_order_option
+def recover(snapshot_id: str | None, records: Path | None, accept_loss: bool, **options: Any) -> None:
+    """Bring a stale vault up to date, when no newer backup exists."""
+    from publisher.workflow import recovery
+
+    if snapshot_id and records and not accept_loss:
+        _report_staleness(recovery.recover(HERE, snapshot_id, records, **options))
+    elif accept_loss and not (snapshot_id or records):
+        recovery.accept_loss(HERE)
+        _report_staleness([])
+    else:
+        raise click.UsageError("Give either an ID and --records, or --accept-loss.")
+
+
+@click.command()
+def organizations() -> None:
+    """Show how the pending organization list differs from the approved one.
+
+    The output is protected: keep it out of logs. Each use is logged.
+    """
+    from publisher.workflow.explain import organization_changes
+
+    click.echo("\n".join(organization_changes(HERE)) or "The organization list is as it was approved.")
+    next_step("publish diff")
+
+
+@click.command()
+def log() -> None:
+    """Check and print the vault's audit log."""
+    from publisher.workflow.explain import audit_log
+
+    for event in audit_log(HERE):
+        click.echo(" ".join([event.at, event.action, *(f"{key}={value}" for key, value in event.detail.items())]))
+    next_step("publish status", err=True)
+
+
+COMMANDS = [exclude, map_identifiers, backup, restore, recover, organizations, log]
