@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise, product
 from math import inf
 from typing import Final, Literal
@@ -82,16 +83,30 @@ class Witnesses:
             self._move_with_global(self._base, block)
             return True
         rows = _between(block.terms(one.statuses), above, below)
-        moving = [block.first // STATUSES, len(known.blocks), *([0] if known.whole else [])]
-        witness = known.program.solve(rows, (self._base, np.isin(self._groups, moving)))
-        if witness is None and len(known.blocks) > 1:
-            alone = knowledge_of({"": block.cell}, self._policy)
-            if alone.program.solve(_between(alone.blocks[0].terms(one.statuses), above, below)) is not None:
-                witness = known.program.solve(rows)
+        witness = self._near(self._base, block, rows)
+        if witness is None and len(known.blocks) > 1 and self._fits_alone(one, above, below):
+            witness = self._near(self._leanest, block, rows)
+            witness = known.program.solve(rows) if witness is None else witness
         if witness is not None:
             self._move_each(witness, [block])
             self._move_with_global(witness, block)
         return witness is not None
+
+    def _near(self, witness: Integers | None, block: Block, rows: Sequence[Row]) -> Integers | None:
+        """Solve with the other metros as they are in the witness, which leaves the solver little to do."""
+        moving = [block.first // STATUSES, len(self._known.blocks), *([0] if self._known.whole else [])]
+        return None if witness is None else self._known.program.solve(rows, (witness, np.isin(self._groups, moving)))
+
+    def _fits_alone(self, one: Sum, above: float, below: float) -> bool:
+        alone = knowledge_of({"": one.block.cell}, self._policy)
+        return alone.program.solve(_between(alone.blocks[0].terms(one.statuses), above, below)) is not None
+
+    @cached_property
+    def _leanest(self) -> Integers | None:
+        """The witness with the fewest people in metros. If they crowd the global cell, it leaves each most room."""
+        metros = [block for block in self._known.blocks if block is not self._known.whole]
+        people = {variable: block.size for block in metros for variable in block.terms(EVERYONE)}
+        return self._known.program.solve([at_most(people, ENDLESS)])
 
     def _move_each(self, witness: Integers, blocks: Sequence[Block]) -> None:
         """One cell changes, and the people in no metro make up for it."""
