@@ -1,0 +1,66 @@
+"""Registers at the stages that tests start from. Each is made once, and each test gets its own copy."""
+
+from contextlib import ExitStack, nullcontext
+
+import pytest
+
+from publisher.site.charts import chart_worker
+from tests.simulator import Team, population
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_setup(tmp_path_factory):
+    """Keep away from the user's own vaults, and draw the charts once: builds in real processes still draw their own."""
+    drawn = {}
+    with pytest.MonkeyPatch.context() as patch, ExitStack() as workers:
+
+        def once(proposal, content):
+            key = (proposal.measures, content.copy.model_dump_json(include={"measures"}))
+            if key not in drawn:
+                drawn[key] = workers.enter_context(chart_worker(proposal, content))
+            return nullcontext(drawn[key])
+
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        patch.delenv("PUBLISH_VAULT", raising=False)
+        patch.delenv("SSH_AUTH_SOCK", raising=False)
+        patch.setattr("publisher.workflow.build.chart_worker", once)
+        yield
+
+
+@pytest.fixture(scope="session")
+def stages(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stages")
+    started = Team.start(folder / "started")
+    ready = started.copy(folder / "ready")
+    ready.approve("registry")
+    ready.commit()
+    released = ready.copy(folder / "released")
+    released.release("q1", population(0))
+    released.commit()
+    drafted = released.copy(folder / "drafted")
+    drafted.draft("q2", population(1))
+    return {"started": started, "ready": ready, "released": released, "drafted": drafted}
+
+
+@pytest.fixture
+def started(stages, tmp_path):
+    """After `init`."""
+    return stages["started"].copy(tmp_path / "started")
+
+
+@pytest.fixture
+def ready(stages, tmp_path):
+    """With its first revision approved and committed."""
+    return stages["ready"].copy(tmp_path / "ready")
+
+
+@pytest.fixture
+def released(stages, tmp_path):
+    """With q1 approved, on the site and committed."""
+    return stages["released"].copy(tmp_path / "released")
+
+
+@pytest.fixture
+def drafted(stages, tmp_path):
+    """With q1 released, and a draft of q2 that is neither signed nor committed."""
+    return stages["drafted"].copy(tmp_path / "drafted")
