@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from publisher import __version__
-from publisher.cli import registry, release, review, vault
+from publisher.cli import curation, registry, release, review, screening, vault
 from publisher.errors import InputError, PublishError
 
 _SECTIONS = {
@@ -18,6 +18,8 @@ _SECTIONS = {
     "Review and approve (no vault needed)": review.COMMANDS,
     "Change the register": registry.COMMANDS,
     "Look after the vault": vault.COMMANDS,
+    "Curate reference data": curation.COMMANDS,
+    "Screen text and let protected material out": screening.COMMANDS,
 }
 
 

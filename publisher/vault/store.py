@@ -28,6 +28,7 @@ CREATE TABLE drafts (
     inputs_digest TEXT NOT NULL, state TEXT NOT NULL
 );
 CREATE TABLE draft_data (serial INTEGER PRIMARY KEY, snapshot BLOB NOT NULL, candidate BLOB, people BLOB NOT NULL);
+CREATE TABLE papers (kind TEXT, key TEXT, data BLOB NOT NULL, PRIMARY KEY (kind, key)) WITHOUT ROWID;
 CREATE TABLE log (at TEXT NOT NULL, action TEXT NOT NULL, detail TEXT NOT NULL, stamp TEXT, seal TEXT NOT NULL);
 CREATE TRIGGER log_is_never_updated BEFORE UPDATE ON log BEGIN SELECT RAISE(ABORT, 'append only'); END;
 CREATE TRIGGER log_is_never_deleted BEFORE DELETE ON log BEGIN SELECT RAISE(ABORT, 'append only'); END;

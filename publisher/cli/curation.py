@@ -1,0 +1,5 @@
+"""Commands for curation."""
+
+import click
+
+COMMANDS: list[click.Command] = []

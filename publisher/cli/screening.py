@@ -1,0 +1,5 @@
+"""Commands for screening."""
+
+import click
+
+COMMANDS: list[click.Command] = []
