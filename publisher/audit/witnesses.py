@@ -99,7 +99,9 @@ class Witnesses:
 
     def _fits_alone(self, one: Sum, above: float, below: float) -> bool:
         alone = knowledge_of({"": one.block.cell}, self._policy)
-        return alone.program.solve(_between(alone.blocks[0].terms(one.statuses), above, below)) is not None
+        # Alone, a hidden count has no upper limit, and a solver sent upward would come back with nothing.
+        rows = _between(alone.blocks[0].terms(one.statuses), above, min(below, ENDLESS))
+        return alone.program.solve(rows) is not None
 
     @cached_property
     def _leanest(self) -> Integers | None:

@@ -63,6 +63,15 @@ def test_the_global_cell_bounds_a_hidden_count():
     assert Range("a", COUNT, "count", 31, 32) in audit(table, policy(min_subjects=31)).too_narrow
 
 
+def test_a_hidden_count_stops_ten_short_of_its_remainder():
+    table = {"global": cell("100-249"), "a": cell("100-249"), "b": cell(CONCENTRATED)}
+    assert audit(table, policy()).narrowest in [
+        Range("global", COUNT, "count", 140, 249),
+        Range("a", COUNT, "count", 100, 209),
+        Range("b", COUNT, "count", 30, 139),
+    ]
+
+
 @pytest.mark.parametrize(
     ("reason", "expected"),
     [
