@@ -7,12 +7,12 @@ from pathlib import Path
 from publisher.documents.screening import Category, ModelSettings
 from publisher.screening.configuration import rules
 from publisher.screening.folding import INVISIBLE, Span, View, tidy_character, view
-from publisher.screening.patterns import terms
+from publisher.screening.patterns import pattern, terms
 
 Scores = dict[Category, float]
 
-_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
-_WITHIN_NAME = re.compile(r"[ '-]|-\n| ?& ?")
+# A sign counts as a word of its own, since the model may take a comma or an ampersand to be part of a name.
+_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*|\S")
 _CATEGORIES: tuple[Category, ...] = ("person", "organization", "place")
 
 
@@ -51,7 +51,9 @@ class Model:
                         named[word] = max(named.get(word, {}), scores, key=lambda one: sum(one.values()))
         for run in _runs(text.text, sorted(named)):
             category = max(_CATEGORIES, key=lambda one: sum(named[word][one] for word in run))
-            yield category, text.in_source((run[0][0], run[-1][1]))
+            start, end = run[0][0], run[-1][1]
+            if any(map(str.isalnum, text.text[start:end])):
+                yield category, text.in_source((start, _name_end(text.text, run[-1], category)))
 
     def _scored_tokens(self, text: str) -> Iterator[tuple[Span, Scores]]:
         """Every token, from windows that overlap: the model reads only so many at once."""
@@ -104,10 +106,20 @@ def _runs(text: str, words: list[Span]) -> list[list[Span]]:
     runs: list[list[Span]] = []
     for start, end in words:
         before, stop = runs[-1][-1] if runs else (0, 0)
-        if runs and (
-            _WITHIN_NAME.fullmatch(text, stop, start) or (stop - before <= 2 and text[stop:start] in (".", ". "))
-        ):
+        gap = text[stop:start]
+        if runs and (pattern("within_name").fullmatch(gap) or (stop - before <= 2 and gap in (".", ". "))):
             runs[-1].append((start, end))
         else:
             runs.append([(start, end)])
     return runs
+
+
+def _name_end(text: str, last: Span, category: Category) -> int:
+    """Past what a model tends to leave off: the period of "Inc.", or a rare surname after a first name."""
+    start, end = last
+    if text[end : end + 1] == "." and text[start:end].lower() in terms("name_abbreviations"):
+        return end + 1
+    following = _WORD.match(text, end + 1) if category == "person" and text[end : end + 1] == " " else None
+    if following and following[0].istitle() and following[0].lower() not in terms("function_words"):
+        return following.end()
+    return end

@@ -22,8 +22,9 @@ def organization_phrases(organizations: Sequence[str]) -> Phrases:
     # Written backward, a legal form follows a line break, which the regex engine finds far faster than an ending.
     forms = "|".join(re.escape(form[::-1]) for form in sorted(terms("legal_forms")))
     backward = re.findall(rf"\n(?:[. ]*+(?:{forms})[ ,&]++)++(.+)", "\n" + lines[::-1])
-    names += "\n".join(backward)[::-1].split("\n")
-    names += re.findall(r"\nthe (.+)", "\n" + "\n".join(names))
+    short = "\n".join(backward)[::-1]
+    names += short.split("\n")
+    names += re.findall(r"\nthe (.+)", f"\n{lines}\n{short}")
     return Phrases(names + respelled(names))
 
 

@@ -12,7 +12,7 @@ from publisher.screening.spans import Spans
 
 def phones(text: View, harmless: list[Span]) -> Iterator[Span]:
     """The library's own matcher is not used: it gives up silently, and skips two numbers that stand side by side."""
-    dates = Spans([*harmless, *matches("dated_year", text.text)])
+    dates = Spans([*harmless, *matches("not_dialed", text.text)])
     for found in pattern("digit_groups").finditer(text.text):
         start, end = found.span("number")
         signs = [offset for offset in range(start, end) if text.text[offset] in "+0123456789"]

@@ -1,11 +1,13 @@
 """Finding any of many phrases as whole words, however they are spaced, broken or hyphenated."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from publisher.screening.configuration import rules
 from publisher.screening.folding import Span, View, as_lines, squeeze
 
-_HEAD = 8
+# Past this many letters, a run of tokens is followed only if some phrase begins with it.
+_HEAD = 16
 
 
 class Phrases:
@@ -14,7 +16,7 @@ class Phrases:
     def __init__(self, phrases: Iterable[str]) -> None:
         keys = squeeze(as_lines(phrases))
         self._keys = set(keys)
-        self._heads = {key[:_HEAD] for key in keys}
+        self._heads = {key[:_HEAD] for key in keys if len(key) >= _HEAD}
         self._longest = max(map(len, keys))
 
     def find(self, text: View) -> Iterator[Span]:
@@ -33,9 +35,9 @@ class Phrases:
 def respelled(phrases: list[str]) -> list[str]:
     """The other spellings of those lower-case phrases that have one: "ue" for an umlaut, "and" for an ampersand."""
     respellings: dict[str, str] = rules()["normalization"]["respellings"]
-    lines = as_lines(phrases)
+    lines = "\n".join(phrases)
     others: list[str] = []
     for old, new in respellings.items():
         if old in lines:
-            others += [phrase.replace(old, new) for phrase in phrases + others if old in phrase]
+            others += [phrase.replace(old, new) for phrase in chain(phrases, others) if old in phrase]
     return others

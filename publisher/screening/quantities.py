@@ -15,12 +15,15 @@ def _blanked(text: View, harmless: list[Span]) -> str:
     return "".join(characters)
 
 
-def counts(text: View, harmless: list[Span]) -> Iterator[Span]:
+def counts(text: View, harmless: list[Span], places: list[Span]) -> Iterator[Span]:
     blanked = _blanked(text, harmless)
     # Right beside "people", even a number that reads as a year may be a count.
     yield from matches("count_beside", blanked)
+    for _, end in places:
+        if figure := pattern("count_at_place").match(blanked, end):
+            yield figure.span("hide")
     years = Spans(matches("dated_year", blanked))
-    for name in ("count_apart", "count_after", "count_of", "count_none"):
+    for name in ("count_apart", "count_after", "count_of", "count_bare", "count_none"):
         for start, end in matches(name, blanked):
             if not (years.hold(start, end) and pattern("year").fullmatch(blanked, start, end)):
                 yield start, end

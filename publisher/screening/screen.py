@@ -13,7 +13,7 @@ from publisher.screening.configuration import configuration_digest, rules
 from publisher.screening.folding import Span, View, view
 from publisher.screening.model import Model
 from publisher.screening.names import meant, organization_phrases, subjects
-from publisher.screening.patterns import matches, terms
+from publisher.screening.patterns import matches, pattern
 from publisher.screening.phones import phones
 from publisher.screening.phrases import Phrases
 from publisher.screening.quantities import counts, percentages
@@ -101,7 +101,7 @@ def _finder(vocabulary: Vocabulary) -> Callable[[View, list[Found]], Iterator[Fo
         }
         # A metro called "Best" or "Six" must not excuse that word, so these need an allowed phrase that is longer.
         statements: dict[Category, Iterable[Span]] = {
-            "count": counts(text, harmless),
+            "count": counts(text, harmless, places),
             "percentage": percentages(text, harmless),
             "ranking": rankings(text, places),
         }
@@ -126,9 +126,12 @@ def _core(text: View, span: Span) -> Span:
 
 
 def _only_allowed_words(text: View, span: Span, shelter: Spans) -> bool:
-    """A model draws its own edges, and may give "Ashford metro area" as one name."""
-    words = _WORD.finditer(text.text, *span)
-    return shelter.touch(*span) and all(shelter.hold(*one.span()) or one[0] in terms("metro_words") for one in words)
+    """A model may give "Ashford and Austin metros" as one name. Two metros with nothing between could be a person."""
+    cuts = [span[0], *(edge for found in pattern("between_metros").finditer(text.text, *span) for edge in found.span())]
+    pieces = [piece for piece in zip(cuts[::2], [*cuts[1::2], span[1]], strict=True) if _WORD.search(text.text, *piece)]
+    return shelter.hold(*_core(text, span)) or (
+        bool(pieces) and all(shelter.hold(*_core(text, piece)) for piece in pieces)
+    )
 
 
 def _findings(found: Iterable[Found]) -> tuple[Finding, ...]:
