@@ -16,10 +16,10 @@ from typing import IO
 
 from publisher.documents.registry import Content
 from publisher.documents.release import Proposal
-from publisher.documents.vocabulary import COUNT, Measure
+from publisher.documents.vocabulary import Measure
 from publisher.errors import InputError
 from publisher.site.lettering import leading
-from publisher.site.rows import LABEL_SIZE, LAYOUTS, Layout, sheet
+from publisher.site.rows import LABEL_SIZE, Layout, row_pieces, sheets
 from publisher.site.wording import Reading
 
 
@@ -41,8 +41,7 @@ class Charts:
 
     def row(self, layout: Layout, measure: Measure, reading: Reading) -> tuple[str, int]:
         """One figure's SVG, and its height."""
-        axis = ["count" if measure == COUNT else "share"] if reading.limits else []
-        marks = "".join(self._pieces[f"{layout.folder}/{piece}"] for piece in (measure, *axis, reading.key))
+        marks = "".join(self._pieces[piece] for piece in row_pieces(layout, measure, reading))
         baseline = 8 + len(layout.label_lines(self.labels[measure])) * leading(LABEL_SIZE)
         return f'<g transform="translate(0,{baseline})">{marks}</g>', baseline + layout.row_bottom
 
@@ -56,7 +55,7 @@ def chart_worker(proposal: Proposal, content: Content) -> Iterator[Charts]:
     command = [sys.executable, "-P", "-W", "ignore", str(Path(__file__).with_name("drawing.py"))]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path))}
     # As arguments, not on a pipe: a full pipe would keep the build waiting while the worker loads its libraries.
-    command += (json.dumps(vars(sheet(layout, labels))) for layout in LAYOUTS)
+    command += (json.dumps(vars(sheet)) for sheet in sheets(labels))
     with subprocess.Popen(
         command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment
     ) as worker:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Final
 
@@ -41,8 +42,8 @@ def spreadsheet(rows: Iterable[Sequence[str]]) -> bytes:
 
 
 def inert(text: str) -> str:
-    """Text that a spreadsheet will not take for a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    """Text that a spreadsheet will not take for a formula, even one that is set to split rows at semicolons."""
+    return re.sub(r'(^|;)(?=[\s"]*[=+@-])', r"\1'", text)
 
 
 def as_json(value: object) -> bytes:

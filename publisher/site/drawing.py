@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 import altair as alt
 import vl_convert
 
+_LAYERS = ("ranges", "ticks", "marks", "texts")
 _GEOMETRY = ("d", "transform")
 _INHERITED = ("aria-label", "aria-roledescription", "role", "font-family")
 
@@ -24,14 +25,14 @@ def sheet_chart(sheet: dict[str, Any]) -> alt.LayerChart:
     on_axis, across = alt.X("x:Q", scale=axis, axis=None), alt.X("x:Q", scale=None)
 
     def layer(name: str, x: alt.X) -> alt.Chart:
-        chart: alt.Chart = alt.Chart({"values": sheet[name]})
+        chart: alt.Chart = alt.Chart(alt.NamedData(name=f"{sheet['name']}/{name}"))
         return chart.encode(
             x=x, y=alt.Y("y:Q", scale=None), color=alt.Color("color:N", scale=None), description="piece:N"
         )
 
     ranges = layer("ranges", on_axis).mark_rect(x2Offset=-2).encode(x2="x2:Q", y2="y2:Q")
     ticks = layer("ticks", on_axis).mark_text(fontSize=12, align=alt.ExprRef("datum.align")).encode(text="text:N")
-    marks = layer("marks", across).mark_point(shape="diamond", size=130, strokeWidth=1.75, opacity=1)
+    marks = layer("marks", across).mark_point(shape="diamond", size=130, strokeWidth=1.75, opacity=1, fill="none")
     texts = layer("texts", across).mark_text(
         align="left", fontSize=alt.ExprRef("datum.size"), fontWeight=alt.ExprRef("datum.weight")
     )
@@ -63,9 +64,12 @@ def _grouped(style: dict[str, str], marks: list[ElementTree.Element]) -> str:
 
 
 def main() -> None:
+    sheets = [json.loads(sheet) for sheet in sys.argv[1:]]
     with alt.utils.schemapi.debug_mode(False):
-        charts = alt.VConcatChart(vconcat=[sheet_chart(json.loads(sheet)) for sheet in sys.argv[1:]])
+        charts = alt.VConcatChart(vconcat=[sheet_chart(sheet) for sheet in sheets])
         whole = charts.configure(font="Liberation Sans").configure_text(baseline="alphabetic").to_dict(validate=False)
+    # Added last, as Altair copies whatever a chart holds at each step.
+    whole["datasets"] = {f"{sheet['name']}/{name}": sheet[name] for sheet in sheets for name in _LAYERS}
     print(json.dumps(pieces(vl_convert.vegalite_to_svg(whole, allowed_base_urls=[]))), flush=True)
 
 

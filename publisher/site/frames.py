@@ -61,6 +61,7 @@ class Frame:
             marks, height = self._row(layout, measure, reading)
             rows.append((bottom, Markup(marks)))
             bottom += height
+        bottom += 6
         svg = render(
             "chart.svg",
             layout=layout,

@@ -7,6 +7,7 @@ from functools import cached_property
 from publisher.documents.registry import Content
 from publisher.documents.release import Snapshot, Withdrawal
 from publisher.documents.vocabulary import GLOBAL, MEASURES
+from publisher.site import wording
 from publisher.site.figures import Columns, Figures
 
 
@@ -32,6 +33,10 @@ class Standing:
     @cached_property
     def id(self) -> str:
         return self.release.snapshot.snapshot_id
+
+    @cached_property
+    def period(self) -> str:
+        return wording.period(self.release.snapshot.window)
 
     @cached_property
     def stands(self) -> bool:

@@ -22,6 +22,8 @@ def _letter_width(letter: str) -> float:
     base = unicodedata.normalize("NFD", letter)[0]
     if base.isascii():
         return _WIDTH.get(base, 1.02 if base in "%@MWm" else 0.78)
+    if unicodedata.east_asian_width(letter) == "W" and letter.isalpha():
+        return 1
     return 0.9 if base < "\u0700" else 1.25
 
 
@@ -30,7 +32,7 @@ def width(text: str, size: float, bold: bool = False) -> float:
 
 
 def wrap(text: str, room: float, size: float, bold: bool = False) -> list[str]:
-    """Lines no wider than the room. A word is broken only if it fits no line."""
+    """Lines no wider than the room. A word is broken only if it fits no line, and then after a hyphen if it has one."""
     lines = [""]
     for word in text.split():
         if width(joined := f"{lines[-1]} {word}".lstrip(), size, bold) <= room:
@@ -40,7 +42,8 @@ def wrap(text: str, room: float, size: float, bold: bool = False) -> list[str]:
             lines.append("")
         for letter in word:
             if width(lines[-1] + letter, size, bold) > room:
-                lines.append("")
+                before, hyphen, after = lines[-1].rpartition("-")
+                lines[-1:] = [before + hyphen, after] if before else [lines[-1], ""]
             lines[-1] += letter
     return lines
 

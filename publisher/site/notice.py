@@ -11,7 +11,12 @@ from publisher.errors import RefusedError
 NOTICE_HTML: Final = Markup('<p class="notice">{}</p>').format(NOTICE)
 
 # What a browser does not show, or shows only on request.
-_UNSEEN: Final = re.compile(r"<!--.*?-->|<(title|desc|defs|details|template|script|style)\b.*?</\1>", re.DOTALL)
+_UNSEEN: Final = re.compile(
+    r"""<(?: !--.*?-->
+        | (title|desc|defs|details|template|script|style)\b .*?</\1>
+        | (\w+) (?:\s[\w-]+="[^"]*")*+ \shidden\b .*?</\2> )""",
+    re.DOTALL | re.VERBOSE,
+)
 _TAG: Final = re.compile(r"<[^>]*>")
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from publisher.documents.registry import Content, Registry
-from publisher.documents.vocabulary import COUNT, GLOBAL, NOTICE
+from publisher.documents.vocabulary import COUNT, GLOBAL, MEASURES, NOTICE
 from publisher.site import wording
 from publisher.site.lettering import FONT
 from publisher.site.notice import NOTICE_HTML, check_page
@@ -30,6 +30,7 @@ def templates() -> Environment:
     environment.globals = {
         "COUNT": COUNT,
         "GLOBAL": GLOBAL,
+        "MEASURES": MEASURES,
         "FONT": FONT,
         "NOTICE": NOTICE,
         "NOTICE_HTML": NOTICE_HTML,
@@ -59,7 +60,7 @@ class Pages:
     content: Content
     folder: str = ""
 
-    def page(self, path: str, template: str, has_figures: bool = False, **context: object) -> bytes:
+    def page(self, path: str, template: str, has_figures: bool = False, /, **context: object) -> bytes:
         shared = {
             "content": self.content,
             "registry": self.content.registry,

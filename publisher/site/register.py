@@ -37,7 +37,7 @@ def render_register(content: Content, releases: Sequence[Release], fingerprint: 
     }
     for standing in timeline.standings:
         path = f"status/{standing.id}.html"
-        files[path] = pages.page(path, "status.html", standing=standing, latest=timeline.latest)
+        files[path] = pages.page(path, "status.html", standing=standing, timeline=timeline)
     files |= feeds.sitemaps(
         content.registry, [*files, *(f"releases/{one.id}/index.html" for one in timeline.standings if one.stands)]
     )
@@ -46,7 +46,7 @@ def render_register(content: Content, releases: Sequence[Release], fingerprint: 
     files["404.html"] = _not_found(pages, files["site.css"])
     for standing in timeline.standings:
         if standing.release.withdrawal:
-            files |= withdrawal.notices(pages, standing)
+            files |= withdrawal.notices(pages, timeline, standing)
     return files
 
 
@@ -57,7 +57,7 @@ def _ways_in(pages: Pages, timeline: Timeline, metros: list[alphabet.Entry]) -> 
     about = {"timeline": timeline, "history": whole, "terms": _terms(pages.content, timeline)}
     return {
         "index.html": pages.page("index.html", "home.html", bool(whole.latest), **about, **shared),
-        **{listed.path: pages.page(listed.path, "metros.html", listed=listed, **shared) for listed in lists},
+        **{listed.path: pages.page(listed.path, "metros.html", False, listed=listed, **shared) for listed in lists},
     }
 
 
@@ -75,8 +75,6 @@ def _guides(pages: Pages, timeline: Timeline, fingerprint: str) -> dict[str, byt
 
 
 def _histories(pages: Pages, timeline: Timeline, names: dict[str, str]) -> dict[str, bytes]:
-    # What a row says of its release is the same on every history page.
-    windows = {one: Markup(render("history-release.html", standing=one).strip()) for one in timeline.standings}
     files = {}
     for cell_id, name in names.items():
         path, history = f"history/{cell_id}.html", timeline.history(cell_id)
@@ -90,7 +88,6 @@ def _histories(pages: Pages, timeline: Timeline, names: dict[str, str]) -> dict[
             history=history,
             latest=timeline.latest,
             labels=timeline.columns.labels,
-            windows=windows,
             suppressions=frozenset().union(*(figures.suppressions for figures in shown)),
         )
     return files

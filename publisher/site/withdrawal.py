@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from publisher.site import downloads
 from publisher.site.frames import flag
-from publisher.site.history import Standing
+from publisher.site.history import Standing, Timeline
 from publisher.site.lettering import paragraph
 from publisher.site.pages import Pages, render
 from publisher.site.rows import NARROW, WIDE, Layout
@@ -12,7 +12,7 @@ from publisher.site.scales import PALETTE
 from publisher.site.wording import day
 
 
-def notices(pages: Pages, standing: Standing) -> dict[str, bytes]:
+def notices(pages: Pages, timeline: Timeline, standing: Standing) -> dict[str, bytes]:
     """By path under site/. Files of one type in one folder get the same bytes, so none says anything of its cell."""
     made: dict[tuple[str, str], bytes] = {}
     files = {}
@@ -20,12 +20,12 @@ def notices(pages: Pages, standing: Standing) -> dict[str, bytes]:
         kind = (path.rpartition("/")[0], path.rpartition(".")[2])
         address = f"releases/{standing.id}/{path}"
         if kind not in made:
-            made[kind] = _notice(pages, standing, PurePosixPath(address))
+            made[kind] = _notice(pages, timeline, standing, PurePosixPath(address))
         files[address] = made[kind]
     return files
 
 
-def _notice(pages: Pages, standing: Standing, path: PurePosixPath) -> bytes:
+def _notice(pages: Pages, timeline: Timeline, standing: Standing, path: PurePosixPath) -> bytes:
     withdrawal, reason = standing.release.withdrawal, standing.release.withdrawal_text
     assert withdrawal
     assert reason
@@ -33,7 +33,7 @@ def _notice(pages: Pages, standing: Standing, path: PurePosixPath) -> bytes:
     facts = {"snapshot_id": standing.id, "status": "withdrawn", "withdrawn_on": str(withdrawal.withdrawn_on)}
     match path.suffix:
         case ".html":
-            return pages.page(str(path), "status.html", standing=standing, latest=None)
+            return pages.page(str(path), "status.html", standing=standing, timeline=timeline)
         case ".svg":
             layout = NARROW if path.parent.name == NARROW.folder else WIDE
             return _image(layout, f"{sentence} {reason}", standing.synthetic)

@@ -39,7 +39,7 @@ SUPPRESSIONS: Final = (
     _suppressed("small_cell", "Too few people", "Too few people were counted to publish a range safely."),
     _suppressed(
         "small_share",
-        "One side is too small",
+        "Too few on one side",
         "Too few people are inside the share or outside it, or it is below 10% or above 90%. "
         "The register does not say which.",
     ),
@@ -58,7 +58,9 @@ SUPPRESSIONS: Final = (
         "Could reveal a small change",
         "Set beside another release, it could reveal something about a small group of people.",
     ),
-    _suppressed("privacy_review_hold", "Held for privacy review", "It is held back for a privacy review."),
+    _suppressed(
+        "privacy_review_hold", "Held for privacy review", "The place's figures are withheld while they are reviewed."
+    ),
 )
 READINGS: Final[Mapping[str, Reading]] = {
     reading.key: reading
