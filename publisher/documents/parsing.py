@@ -115,6 +115,8 @@ def _described(error: "SchemaError") -> Iterator[str]:
         yield f"{path}: each key must match {next(iter(schema['patternProperties']))}."
     elif error.validator == "required":
         yield f"{path}: {error.message}; add it."
+    elif error.validator == "pattern" and bound.startswith("^[^"):
+        yield f"{path}: must be plain text, without control characters; a name or title has one line."
     else:
         yield f"{path}: {_WANTED.get(str(error.validator), 'must satisfy {0}').format(bound)}."
 

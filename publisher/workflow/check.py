@@ -52,7 +52,8 @@ def check(folder: Folder, paths: Sequence[Folder]) -> Checked:
                 and not path.resolve().is_relative_to(approved.root / layout.REVISIONS)
             ):
                 looser = document.loosened_from(approved.history.content.policy)
-                problems += [f"{path}: $.{key}: looser than the approved policy." for key in looser]
+                if looser:
+                    raise InputError(*(f"{path}: $.{key}: looser than the approved policy." for key in looser))
         for source, given in _releases(documents).items():
             verdict = run_gate(**_context(given, approved, vault))
             problems += verdict.lines(source)

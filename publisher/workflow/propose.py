@@ -43,7 +43,8 @@ def propose(
         bindings |= _IMPLEMENTED | {"change_record": change_record or (_CORRECTED if supersedes else _SCHEDULED)}
         if unknown := [cell_id for cell_id in (*hold, *lift) if cell_id not in cells]:
             raise InputError(f"{unknown[0]!r} is not a cell. Give a metro's id, or {GLOBAL}.")
-        held = {*hold, *(last.holds if last else ())} - set(lift)
+        released = register.history.last_release
+        held = {*hold, *(last.holds if last else ()), *(released.proposal.holds if released else ())} - set(lift)
         asked = {
             "format_version": 1,
             "snapshot_id": snapshot_id,
