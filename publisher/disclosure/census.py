@@ -39,12 +39,10 @@ class Census:
 
 def take_census(people: People, rows: Rows) -> Census:
     span = int(people.organization.max(initial=0)) + 1
-    team = locate(people, rows).astype(np.int64) * span + people.organization
-    order = team.argsort()
-    team = team.take(order)
+    team, order = _by_team(people, rows, span)
     starts = run_starts(team)
     bounds = np.append(starts, len(team))
-    cell, organization = np.divmod(team[starts], span)
+    cell, organization = np.divmod(team.take(starts), span)
     present = np.flatnonzero(np.bincount(organization))
 
     def with_global(values: Numbers) -> Numbers:
@@ -65,3 +63,15 @@ def take_census(people: People, rows: Rows) -> Census:
         units=np.concatenate([heads.subjects[:SUPPORTED], units.subjects]),
         largest_units=np.concatenate([heads.largest[:SUPPORTED], units.largest]),
     )
+
+
+def _by_team(people: People, rows: Rows, span: int) -> tuple[Numbers, Numbers]:
+    """Each person's team, in ascending order, and where each of them is in `people`."""
+    # Unlike `argsort`, sorting a packed number does not slow down once the people outgrow the processor's cache.
+    # The limits on an export keep the number within 63 bits, and numpy refuses one that is not.
+    width = len(people).bit_length()
+    packed = np.ravel_multi_index(
+        (locate(people, rows), people.organization, np.arange(len(people))), (len(rows), span, 1 << width)
+    )
+    packed.sort()
+    return packed >> width, packed & ((1 << width) - 1)

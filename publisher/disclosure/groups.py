@@ -46,7 +46,11 @@ def tally_teams(cell: Numbers, teams: Iterable[Numbers], cells: int) -> Tally:
     """
     starts = run_starts(cell)
     found = [
-        (np.add.reduceat(sizes, starts), np.add.reduceat(sizes > 0, starts), np.maximum.reduceat(sizes, starts))
+        (
+            np.add.reduceat(sizes, starts, dtype=sizes.dtype),
+            np.add.reduceat(sizes > 0, starts, dtype=np.int32),
+            np.maximum.reduceat(sizes, starts),
+        )
         for sizes in teams
     ]
     numbers = np.zeros((len(found), len(Tally._fields), cells), np.int64)
