@@ -21,7 +21,7 @@ lint: .venv/installed-dev ## Run ruff, strict mypy and the import rules
 schemas: install ## Write schemas/ from the models
 	$(BIN)/python -m publisher.documents.schemas schemas
 
-benchmark: install .venv/peers/installed ## Time publish beside its peers
+benchmark: .venv/installed-dev .venv/peers/installed ## Time publish beside its peers
 	$(BIN)/python -m benchmarks.run --peers .venv/peers/bin/python $(ARGS)
 
 $(BIN)/python:

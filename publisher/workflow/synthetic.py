@@ -9,7 +9,7 @@ import pandas as pd
 
 _EVIDENCE = {"current": 0.44, "refresh_required": 0.25, "review_pending": 0.17, "withheld": 0.05, "none": 0.09}
 _RECORDS = {"active": 0.97, "withdrawn": 0.012, "disputed": 0.006, "quarantined": 0.004, "ineligible": 0.008}
-_JOINING, _LEAVING, _MOVING, _REASSESSED = 0.10, 0.05, 0.015, 0.25  # parts of the people, each quarter
+_LEAVING, _MOVING, _REASSESSED = 0.05, 0.015, 0.25  # parts of the people, each quarter
 _SECOND_ACCOUNT_EVERY = 40
 
 
@@ -21,6 +21,7 @@ class World:
     organizations: dict[str, float]
     # In these metros, two people in five work for one of these organizations.
     company_towns: dict[str, tuple[str, ...]]
+    joining: float = 0.10  # newcomers each quarter, as a part of those who stay
 
 
 def window(quarter: int) -> tuple[date, date]:
@@ -44,7 +45,7 @@ def exports(world: World, size: int, seed: int) -> Iterator[pd.DataFrame]:
             chosen = random.random(len(people)) < part
             for column in columns:
                 people[column] = people[column].where(~chosen, redrawn[column])
-        joiners = _newcomers(world, random, issued, int(len(people) * _JOINING))
+        joiners = _newcomers(world, random, issued, int(len(people) * world.joining))
         people, issued, quarter = pd.concat([people, joiners]), issued + len(joiners), quarter + 1
 
 
