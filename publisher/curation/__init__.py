@@ -1,0 +1,1 @@
+"""Evidence about organizations and protocols, turned into suggestions that two people may sign."""

@@ -8,10 +8,13 @@ from pathlib import Path
 from publisher.documents.base import Document
 from publisher.documents.candidate import Candidate
 from publisher.documents.chain import Chain, Item
+from publisher.documents.counts import Counts
 from publisher.documents.registry import Content
 from publisher.documents.release import Attestation, Proposal, Snapshot, Withdrawal
+from publisher.documents.spending import Spending
 
 MODELS: list[type[Document]] = [Proposal, Candidate, Snapshot, Attestation, Withdrawal, Item, Chain]
+MODELS += [Counts, Spending]
 MODELS += Content.files().values()
 
 

@@ -37,10 +37,13 @@ _EMPLOYERS = [
     for trade in ("Analytics", "Foods", "Freight", "Health", "Robotics")
 ]
 _COMPANY_TOWN, _HELD = "marlstone", "lindenthal"
+# One employer under three ids. In its home town each of them is under the limit, and together they are over it.
+_ALIASES = {"org-101": "Norvane Shipyards", "org-102": "Norvane Shipyards, Inc.", "org-103": "NORVANE SHIPYARD LTD"}
+_HOME_TOWN = "glenharrow"
 
 
-def demo(root: Path, run: Run) -> Path:
-    """Returns the folder that has the throwaway keys and exports."""
+def demo(root: Path, run: Run, say: Callable[[str], None] = print) -> Path:
+    """Returns the folder that has the throwaway keys and exports. `say` gets the output that is worth reading."""
     if root.exists() and any(root.iterdir()):
         raise InputError(f"{root} is not empty. Give a new folder.")
     root.mkdir(parents=True, exist_ok=True)
@@ -58,7 +61,9 @@ def demo(root: Path, run: Run) -> Path:
     approve("registry")
     for quarter, export in zip(range(_QUARTERS), exports(world, _PEOPLE, _SEED), strict=False):
         (start, end), name = window(quarter), f"2024-q{quarter + 1}"
-        export.to_csv(records := private / f"{name}.csv", index=False)
+        _with_earlier_ids(export).to_csv(records := private / f"{name}.csv", index=False)
+        if quarter == _QUARTERS - 1:
+            _join_aliases(run, say, records, private)
         dates = ("--from", str(start), "--to", str(end), "--release-date", str(end + timedelta(days=21)))
         run("propose", name, *dates, *(("--hold", _HELD) if quarter == _QUARTERS - 1 else ()))
         run("build", name, "--records", str(records))
@@ -68,13 +73,34 @@ def demo(root: Path, run: Run) -> Path:
     return private
 
 
+def _join_aliases(run: Run, say: Callable[[str], None], records: Path, private: Path) -> None:
+    """The suggestions are pending, then staged by one signature, then verified by the other."""
+
+    def listed(*options: str) -> list[str]:
+        lines = run("curate", *options).splitlines()[:-1]
+        say("\n".join(f"  {line}" for line in lines))
+        return [line.split()[0] for line in lines]
+
+    run("curate", "accept", *listed("--records", str(records)))
+    for role in ROLES:
+        run("approve", "registry", "--key", str(private / role))
+        listed()
+
+
+def _with_earlier_ids(export: pd.DataFrame) -> pd.DataFrame:
+    """Half of the staff under the employer's newer ids still have an old row under its first."""
+    first, *newer = _ALIASES
+    moved = export[export["organization_id"].isin(newer) & (export.index % 2 == 0)]
+    return pd.concat([export, moved.assign(organization_id=first, updated_on="2023-10-01")])
+
+
 def _write_lists(private: Path) -> World:
     metros = {name.lower().replace(" ", "-").replace("è", "e"): name for name in _METROS}
-    organizations = {f"org-{number:03}": name for number, name in enumerate(_EMPLOYERS, 1)}
+    organizations = {f"org-{number:03}": name for number, name in enumerate(_EMPLOYERS, 1)} | _ALIASES
     for name, key, listed in (("metros", "metro_id", metros), ("organizations", "organization_id", organizations)):
         pd.DataFrame(listed.items(), columns=[key, "name"]).to_csv(private / f"{name}.csv", index=False)
     return World(
         metros={metro_id: _METROS[name] for metro_id, name in metros.items()},
         organizations=dict.fromkeys(organizations, 1),
-        company_towns={_COMPANY_TOWN: ("org-001",)},
+        company_towns={_COMPANY_TOWN: ("org-001",), _HOME_TOWN: tuple(_ALIASES)},
     )

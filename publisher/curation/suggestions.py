@@ -1,0 +1,57 @@
+"""Suggestions, as the vault keeps them. Whether one is staged or verified is the chain's to say."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from publisher.documents.base import Part, keyed_digest
+from publisher.documents.edges import Edge
+from publisher.vault import log, papers
+from publisher.vault.store import Vault
+
+Between = Literal["organizations", "protocols"]
+
+
+class Evidence(Part):
+    finding: str  # safe in any log
+    detail: str = ""  # protected
+
+
+class Suggestion(Part):
+    between: Between
+    edge: Edge
+    evidence: dict[str, Evidence] = Field(default_factory=dict)  # the latest from each source
+    dismissed: tuple[Evidence, ...] | None = None  # all the evidence that it has been rejected on
+
+    @property
+    def is_rejected(self) -> bool:
+        return self.dismissed is not None and set(self.evidence.values()) <= set(self.dismissed)
+
+
+def id_of(vault: Vault, between: Between, edge: Edge) -> str:
+    return keyed_digest(vault.secret, "suggestion", [between, edge.model_dump()])[:12]
+
+
+def pseudonym(vault: Vault, organization: str) -> str:
+    """What the audit log and the allow list call an organization."""
+    return keyed_digest(vault.secret, "organization", organization)
+
+
+def stored(vault: Vault, between: Between, edge: Edge) -> Suggestion:
+    return papers.get(vault, Suggestion, id_of(vault, between, edge)) or Suggestion(between=between, edge=edge)
+
+
+def suggest(vault: Vault, between: Between, edge: Edge, source: str, evidence: Evidence) -> None:
+    known = stored(vault, between, edge)
+    if known.evidence.get(source) != evidence:
+        about = keep(vault, known.model_copy(update={"evidence": {**known.evidence, source: evidence}}))
+        log.note(vault, "suggest", **about)
+
+
+def keep(vault: Vault, suggestion: Suggestion) -> dict[str, str]:
+    """Store it, and return how the audit log refers to it."""
+    edge = suggestion.edge
+    papers.put(vault, key := id_of(vault, suggestion.between, edge), suggestion)
+    if suggestion.between == "protocols":
+        return {"suggestion": key}
+    return {"suggestion": key, "organization": pseudonym(vault, edge.source), "other": pseudonym(vault, edge.target)}
