@@ -51,7 +51,7 @@ def chart_worker(proposal: Proposal, content: Content) -> Iterator[Charts]:
     """Start drawing the rows for this proposal's measures. The process ends with the block."""
     labels = {measure: content.copy.measures[measure].label for measure in proposal.measures}
     # A fresh interpreter is safe to start from threads, and reruns no `__main__`. It finds libraries where this one
-    # does, but never in the working directory (-P), which is a register that a pull request can write to.
+    # does, but not beside its own file (-P), nor in the working directory: a register that a pull request can change.
     command = [sys.executable, "-P", "-W", "ignore", str(Path(__file__).with_name("drawing.py"))]
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path))}
     # As arguments, not on a pipe: a full pipe would keep the build waiting while the worker loads its libraries.

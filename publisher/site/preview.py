@@ -30,7 +30,7 @@ _HEADERS: Final = {
 _STAMP: Final = (
     b'<g font-family="Arial,sans-serif" font-weight="bold" fill="#a3201a" text-anchor="middle">'
     b'<rect width="100%" height="100%" fill="none" stroke="#a3201a" stroke-width="8"/>'
-    b'<text x="50%" y="50%" font-size="38" opacity=".4">UNAPPROVED</text>'
+    b'<text x="50%" y="50%" font-size="38" opacity=".25">UNAPPROVED</text>'
     b'<text x="50%" y="100%" dy="-7" font-size="11">Unapproved draft. Do not share.</text></g>'
 )
 

@@ -39,7 +39,7 @@ SUPPRESSIONS: Final = (
     _suppressed("small_cell", "Too few people", "Too few people were counted to publish a range safely."),
     _suppressed(
         "small_share",
-        "Too few on one side",
+        "Small group or extreme share",
         "Too few people are inside the share or outside it, or it is below 10% or above 90%. "
         "The register does not say which.",
     ),

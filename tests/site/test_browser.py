@@ -84,15 +84,17 @@ def address(folder):
 
 
 @pytest.fixture(scope="module")
-def context():
+def tab():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_context()
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET).new_page()
 
 
 @pytest.fixture
-def page(context):
-    with context.new_page() as page:
-        yield page
+def page(tab):
+    """One tab serves every test, as a new one costs a new process."""
+    tab.emulate_media(media="screen")
+    tab.set_viewport_size({"width": 1280, "height": 700})
+    return tab
 
 
 def resize(page, width):
@@ -112,7 +114,7 @@ def test_a_page_is_accessible_fits_the_screen_and_asks_nothing_of_other_hosts(pa
     page.on("console", lambda message: complaints.append(message.text))  # a missing file, or one that the policy blocks
     page.goto(address + path)
     page.evaluate(Axe().axe_script)
-    for width in (320, 768, 1280):
+    for width in (1280, 768, 320):
         resize(page, width)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
         if path in WITH_FIGURES:
@@ -140,7 +142,7 @@ def test_a_chart_is_shown_near_its_own_size_so_that_its_notice_can_be_read(page,
     assert page.locator("img").evaluate("image => image.width / image.naturalWidth") >= 0.86
 
 
-@pytest.mark.parametrize("width", [320, 1280])
+@pytest.mark.parametrize("width", [320, 768, 1280])
 def test_the_notice_stays_in_view_beside_any_row_of_a_table(page, address, width):
     resize(page, width)
     page.goto(address + "releases/2024-q4/index.html#letter-L")
