@@ -72,6 +72,22 @@ def test_a_hidden_count_stops_ten_short_of_its_remainder():
     ]
 
 
+@pytest.mark.parametrize("number", [1, 40])
+def test_a_complementary_share_gives_cover_only_above_the_floor(number):
+    table = metros(number, "100-249", "75-90", COMPLEMENTARY, SMALL)
+    assert audit(table, policy()).narrowest == Range("m0", CURRENT, "complement", 30 + 10, 62)
+
+
+def test_a_complementary_count_gives_cover_only_above_the_floor():
+    table = {"global": cell("100-249"), **metros(4, "50-99"), "a": cell(COMPLEMENTARY), "b": cell(SMALL)}
+    assert audit(table, policy()).narrowest == Range("global", COUNT, "count", 4 * 50 + 30 + 10, 249)
+
+
+def test_each_of_many_alike_metros_takes_its_part_of_the_global_cell():
+    table = {"global": cell("500-999"), **metros(33, "30-49")}
+    assert audit(table, policy()) == Report(True, Range("global", COUNT, "count", 33 * 30, 999), ())
+
+
 @pytest.mark.parametrize(
     ("reason", "expected"),
     [

@@ -1,5 +1,7 @@
 from math import inf
+from types import SimpleNamespace
 
+import highspy
 import numpy as np
 
 from publisher.audit.solver import ENDLESS, Program, Row, at_most
@@ -25,10 +27,12 @@ def test_a_point_between_whole_numbers_is_no_witness():
     assert program.central(np.array([0]), 5) is None
 
 
-def test_a_point_that_is_only_within_the_solvers_tolerance_is_no_witness():
-    # Nothing is at most 5 or at least a billion, and also from 6 to 50; a switch off by a millionth says otherwise.
-    rules = [[at_most({0: 1}, 5), Row({0: 1, 1: -1}, 10**9)], [Row({0: 1}, 6)], [at_most({0: 1, 1: -1}, 50)]]
-    assert Program([2 * 10**9] * 2, rules).solve() is None
+def test_a_point_that_the_solver_got_wrong_is_no_witness(monkeypatch):
+    monkeypatch.setattr(highspy.Highs, "getSolution", lambda _: SimpleNamespace(col_value=[10**7 + 1.0]))
+    program = Program([10**7], [[at_most({0: 1}, 10**7)]])
+    assert program.solve() is None
+    assert program.central(np.array([0]), 5) is None
+    assert Program([inf], []).solve([at_most({0: 1}, 10**7)]) is None
 
 
 def test_a_later_row_of_a_rule_serves_when_the_first_cannot():
