@@ -135,6 +135,12 @@ def test_a_renamed_metro_is_compared_with_its_earlier_self(joiners, hidden):
     assert after(rows, altered(rows, metro="b") + crowd(joiners, "b")).hidden == hidden
 
 
+def test_a_renamed_metro_that_barely_changed_is_hidden_though_its_count_is_the_same():
+    rows = crowd(100, "a")
+    now = altered(altered(rows[:1], status=CURRENT) + rows[1:], metro="b")
+    assert after(rows, now).hidden == {"b": "overlap_change"}
+
+
 @pytest.mark.parametrize(("joiners", "hidden"), [(99, {"b": "overlap_change"}), (100, {})])
 def test_cells_overlap_when_they_share_more_than_half_of_the_larger(joiners, hidden):
     rows = crowd(100, "a")

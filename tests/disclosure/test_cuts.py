@@ -52,6 +52,14 @@ def test_two_releases_may_not_cover_one_remainder_with_different_metros():
     assert release(rows, first, cells=["b"]).hidden == {"b": "cut_change"}
 
 
+def test_a_cut_is_not_mended_by_moving_a_metro_into_an_empty_remainder():
+    rows = crowd(300, "a")
+    parts = altered(rows[:100], metro="b") + altered(rows[100:200], metro="c") + altered(rows[200:], metro="d")
+    made = release(parts + crowd(1, "d") + crowd(400, "x"), release(rows, cells=["a"]))
+    assert made.figure("b").cause == "cut_change"
+    assert made.figure("x").cause or made.figure(GLOBAL).cause
+
+
 def test_the_global_count_goes_when_no_metro_can():
     rows = crowd(100, "a") + crowd(100, "b") + crowd(100, "c") + crowd(5)
     assert release(rows, release(rows, cells="abc"), cells=[GLOBAL]).hidden == {GLOBAL: "cut_change"}

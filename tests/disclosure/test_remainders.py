@@ -61,6 +61,24 @@ def test_a_complementary_metro_covers_only_with_its_people_above_the_floor(size,
     assert made.hidden == {"c": "too_few_people", chosen: "global_remainder"}
 
 
+@pytest.mark.parametrize(("size", "chosen"), [(59, "b"), (60, "a")])
+def test_a_complementary_count_is_known_to_reach_the_floor_for_counts(size, chosen):
+    made = release(crowd(size, "a") + crowd(200, "b") + crowd(20, "c"), min_subjects=45)
+    assert made.hidden == {"c": "too_few_people", chosen: "global_remainder"}
+
+
+@pytest.mark.parametrize(("pending", "also"), [(39, {("c", PENDING_SHARE): "global_remainder"}), (40, {})])
+def test_a_share_hidden_for_its_own_cell_is_known_to_reach_the_floor_in_the_global_remainder(pending, also):
+    rows = mixed(130, 130, pending, 5, "a") + mixed(100, 100, 5, 100, "b") + mixed(110, 110, 80, 100, "c")
+    made = release(rows, shares=STATUS_SHARES)
+    assert made.hidden == {("a", PENDING_SHARE): "cell_remainder", ("b", PENDING_SHARE): "too_few_people"} | also
+
+
+def test_the_shares_of_a_complementary_count_need_cover_of_their_own():
+    made = release(mixed(40, 0, 0, 40, "a") + mixed(300, 0, 0, 300, "b") + crowd(5), shares=[CURRENT_SHARE])
+    assert made.hidden == {"a": "global_remainder", ("b", CURRENT_SHARE): "global_remainder"}
+
+
 def test_without_the_global_cell_metros_leave_no_remainder():
     assert release(crowd(200, "a") + crowd(4, "b"), cells=["a", "b"]).hidden == {"b": "too_few_people"}
 
