@@ -25,7 +25,7 @@ from tests import examples
 
 FINGERPRINT = "5f" * 32
 SIGNED_FILES = (
-    "snapshot.json", "proposal.json", "attestation.json", "attestation.json.sig", "diff.md", "SHA256SUMS",
+    "snapshot.json", "proposal.json", "attestation.json", "attestation.json.sig", "SHA256SUMS",
     "item.json", "privacy.sig", "publication.sig", "allowed_signers",
 )  # fmt: skip
 

@@ -28,6 +28,17 @@ def test_a_release_reaches_the_site_only_with_its_second_signature(ready):
     assert "awaiting" not in approver.run("verify")
 
 
+def test_every_link_on_a_built_site_leads_to_a_file(released):
+    links = [
+        (released.root / path).parent / target
+        for path, page in released.files("site").items()
+        if path.endswith(".html")
+        for target in re.findall(r'(?:href|src|srcset)="([^"#:]+)["#]', page.decode())
+    ]
+    assert len(links) > 100
+    assert [link for link in links if not link.is_file()] == []
+
+
 def test_enough_change_is_published_again(drafted):
     assert drafted.figures("q2")["north"] == ["250-499", *EVERYTHING[1:]]
 
