@@ -73,14 +73,13 @@ def _tidied(written: str) -> str:
 
 
 def meant(text: View, spans: Iterable[Span], harmless: list[Span]) -> Iterator[Span]:
-    """The matches that may mean a name or id. Only those that are plainly a date, a word like "it" or so are not."""
+    """The matches that may mean a name or id: all but numbers that the text explains, and words like "it"."""
     explained = Spans([*harmless, *matches("explained", text.text)])
     for start, end in spans:
         found = text.text[start:end]
         parts = [(start + part.start(), start + part.end(), part[0]) for part in _PART.finditer(found)]
         letters = "".join(part for _, _, part in parts)
-        in_word = text.text[start - 1 : start].isalnum() or text.text[end : end + 1].isalnum()
-        if in_word and (letters.isdigit() or len(letters) <= _SHORT):
+        if (letters.isdigit() or (letters.isascii() and len(letters) <= _SHORT)) and _is_in_code(text, start, end):
             continue
         if just_before("cue_before", text.text, start):
             yield start, end
@@ -89,6 +88,14 @@ def meant(text: View, spans: Iterable[Span], harmless: list[Span]) -> Iterator[S
                 yield start, end
         elif not _is_filler(found) or _is_capitalized(text, start, end):
             yield start, end
+
+
+def _is_in_code(text: View, start: int, end: int) -> bool:
+    """As the 1 of "v1" is. The source decides, because folding turns a footnote mark into a digit."""
+    first, last = text.in_source((start, end))
+    return any(
+        one.isascii() and one.isalnum() for one in (text.source[first - 1 : first], text.source[last : last + 1])
+    )
 
 
 def _is_filler(found: str) -> bool:

@@ -3,7 +3,7 @@ import pytest
 from publisher.screening.screen import Vocabulary, screener
 from tests.screening.screens import NO_MODEL, found, screen_for
 
-ORGANIZATIONS = ["The Acme Co. Ltd", "Globex Logistics", "Müller & Söhne GmbH", "org-0042", "Straßenbau", "東京電機"]
+ORGANIZATIONS = ["The Acme Co. Ltd", "Globex Logistics", "Müller & Söhne GmbH", "org-0042", "Straßenbau", "QX", "東機"]
 
 
 @pytest.mark.parametrize(
@@ -36,9 +36,10 @@ def test_an_organization_is_found_however_it_is_written(written):
         ("Acme's", "Acme"),
         ("Acme™", "Acme"),
         ("Acme¹", "Acme"),
+        ("QX¹", "QX"),
         ("**Acme**", "Acme"),
         ("Acme\u200bleft", "Acme"),
-        ("これは東京電機です", "東京電機"),
+        ("これは東機です", "東機"),
     ],
 )
 def test_what_touches_a_name_does_not_hide_it(text, name):
