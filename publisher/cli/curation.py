@@ -143,7 +143,7 @@ def run(name: str, contributions: list[tuple[str, Path]]) -> None:
     from publisher.workflow.pool import pool
 
     pool(HERE, name, contributions)
-    click.echo(f"Pooled {name}. Commit the record of spending in content_registry/ now.")
+    click.echo(f"Pooled {name}. Commit content_registry/spending.json now.")
     next_step("publish curate", f"or `publish pool show {name}`")
 
 

@@ -5,6 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Literal
 
 from publisher.documents.base import Line, Part
+from publisher.errors import RefusedError
 
 Relation = Literal["substitutes_for", "broader_than"]
 
@@ -31,6 +32,12 @@ def has_cycle(pairs: Iterable[tuple[str, str]]) -> bool:
     except CycleError:
         return True
     return False
+
+
+def require_no_cycle(edges: Iterable[Edge], parents: Iterable[tuple[str, str]] = ()) -> None:
+    """`parents` pairs each organization with its parent, or with a blank."""
+    if has_cycle([*(edge.upward for edge in edges), *(pair for pair in parents if pair[1])]):
+        raise RefusedError("That would close a cycle of edges or parents. First `publish curate reject` an edge of it.")
 
 
 def counting_as(goal: str, edges: Iterable[Edge]) -> frozenset[str]:

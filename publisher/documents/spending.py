@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from publisher.documents.base import Document, Id, Part, RegisterId, ReleaseId
+from publisher.documents.base import Document, Id, Part, RegisterId, ReleaseId, Text, canonical
 from publisher.documents.policy import Exact
 
 
@@ -19,7 +19,12 @@ class Charge(Part):
 
 
 class Spending(Document):
-    """Signed by the service."""
+    """One file, so that git never merges or restores the charges apart from their signature."""
 
     register_id: RegisterId
     charges: tuple[Charge, ...]
+    signature: Annotated[Text, Field(description="The service's, over the other keys as canonical JSON.")]
+
+    @property
+    def message(self) -> bytes:
+        return canonical(self.model_dump(mode="json", exclude={"signature"}))

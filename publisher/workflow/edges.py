@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from publisher.curation.suggestions import Between, Suggestion, id_of, keep, stored
-from publisher.documents.edges import Edge, Relation, counting_as, has_cycle
+from publisher.documents.edges import Edge, Relation, counting_as, require_no_cycle
 from publisher.documents.organizations import Organizations
 from publisher.documents.registry import Content
 from publisher.errors import InputError, RefusedError
@@ -69,9 +69,8 @@ class Reference:
         among = tuple(one.edge for one in wanted if one.between == "organizations")
         protocol_edges = tuple(one.edge for one in wanted if one.between == "protocols")
         listed = self.organizations.model_copy(update={"edges": among})
-        parents = (pair for pair in zip(listed.ids, listed.parents, strict=True) if pair[1])
-        if has_cycle([*parents, *(one.upward for one in among)]) or has_cycle(one.upward for one in protocol_edges):
-            raise RefusedError("That would close a cycle of edges or parents. Reject one of its other edges first.")
+        require_no_cycle(among, zip(listed.ids, listed.parents, strict=True))
+        require_no_cycle(protocol_edges)
         registry = self.content.registry.model_copy(update={"protocol_edges": protocol_edges})
         return with_organizations(self.vault, replace(self.content, registry=registry), listed)
 

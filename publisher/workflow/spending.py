@@ -11,7 +11,7 @@ from publisher.documents.keys import fingerprint
 from publisher.documents.parsing import validate
 from publisher.documents.policy import Noise
 from publisher.documents.spending import Charge, Spending
-from publisher.errors import RefusedError
+from publisher.errors import InputError, RefusedError
 from publisher.register import files, git, layout
 from publisher.trust.signatures import signer
 from publisher.vault import papers
@@ -20,7 +20,6 @@ from publisher.vault.store import Vault
 from publisher.workflow.opening import Folder, Register, open_register, vault_if_here
 
 RECORD = f"{layout.CONTENT}/spending.json"
-SIGNATURE = f"{RECORD}.sig"
 
 
 @dataclass(frozen=True)
@@ -73,23 +72,27 @@ def keep_ledger(register: Register, vault: Vault, charges: Sequence[Charge]) -> 
     """Put the charges in the vault, and return the register's signed record of them."""
     for charge in charges:
         papers.put(vault, charge.nonce, charge)
-    data = dump(Spending(format_version=1, register_id=register.register_id, charges=tuple(charges)))
-    return {RECORD: data, SIGNATURE: sign_as_service(vault, register.history.content.approvers.service_key, data)}
+    record = Spending(format_version=1, register_id=register.register_id, charges=tuple(charges), signature="-")
+    signature = sign_as_service(vault, register.history.content.approvers.service_key, record.message)
+    return {RECORD: dump(record.model_copy(update={"signature": signature.decode()}))}
 
 
 def recorded(register: Register) -> tuple[Charge, ...]:
     """The record starts with the allow list, before anything can be spent. So its absence never reads as zero."""
-    contents = [entry.content for entry in register.history.entries]
-    data, signature = (files.read(register.root, path) for path in (RECORD, SIGNATURE))
-    if data is None and signature is None and not any(one.policy.pooling.allowed for one in contents):
+    contents, data = [entry.content for entry in register.history.entries], files.read(register.root, RECORD)
+    if data is None and not any(one.policy.pooling.allowed for one in contents):
         return ()
     # Any service key of the chain will do, so the record outlives a rotation.
     keys = {fingerprint(one.approvers.service_key) for one in contents}
-    if data and signature and signer(signature, "service", data) in keys:
-        spending = validate(Spending, data, RECORD)
-        if spending.register_id == register.register_id:
-            return spending.charges
-    raise RefusedError(f"{RECORD} is missing, or not as the service signed it. Restore it and its signature from git.")
+    damaged = RefusedError(f"{RECORD} is missing, or not as the service signed it. Restore it from git.")
+    try:
+        record = validate(Spending, data or b"", RECORD)
+    except InputError:
+        raise damaged from None
+    key = signer(record.signature.encode(), "service", record.message)
+    if key not in keys or record.register_id != register.register_id or data != dump(record):
+        raise damaged
+    return record.charges
 
 
 def spending_faults(register: Register, base: str | None) -> list[str]:
@@ -100,5 +103,5 @@ def spending_faults(register: Register, base: str | None) -> list[str]:
         return list(error.args)
     data = git.file_at(register.root, base, RECORD) if base else None
     if data and not set(validate(Spending, data, f"{RECORD} at {base}").charges) <= set(charges):
-        return [f"{RECORD} lacks a charge that it had at {base}. Restore it and its signature from there."]
+        return [f"{RECORD} lacks a charge that it had at {base}. Restore it from there."]
     return []
