@@ -251,6 +251,21 @@ def test_floors_alone_break_rules_r_and_a():
     assert audits == {True, False}
 
 
+def test_a_cell_that_only_rule_a_objects_to_loses_a_share_in_every_release():
+    # Random histories come this close to a band's edge about once in a thousand.
+    statuses = [0] * 187 + [1] * 31 + [3] * 31
+    quarters = [
+        Quarter(
+            {first + n: Person(n % 10, "a", status, 1, 1) for n, status in enumerate(statuses)},
+            examples.proposal((), f"q{first}", cells=("a",)),
+            examples.policy(),
+        )
+        for first in (0, 1000)
+    ]
+    _, causes = check(quarters)
+    assert causes["audit"] == 2
+
+
 def test_the_reader_notices_a_figure_published_below_the_floor():
     people = {key: Person(key % 10, "a", 0, 1, 1) for key in range(29)}
     assert ("floor", "a", COUNT) in findings(Release(people, {"a": {COUNT: "30-49"}}, examples.policy()), [])
