@@ -36,7 +36,7 @@ def demo(folder: Path) -> None:
         return done.stdout
 
     command, root = click.get_current_context().find_root().command, folder.resolve()
-    private = demo(root, run)
+    private = demo(root, run, click.echo)
     click.echo(f"\nAll of it is synthetic. The throwaway keys and exports are in {private}")
     click.echo(f"Open {(root / 'site' / 'index.html').as_uri()}")
     next_step(f"publish -C {folder} status")

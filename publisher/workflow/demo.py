@@ -42,7 +42,7 @@ _ALIASES = {"org-101": "Norvane Shipyards", "org-102": "Norvane Shipyards, Inc."
 _HOME_TOWN = "glenharrow"
 
 
-def demo(root: Path, run: Run, say: Callable[[str], None] = print) -> Path:
+def demo(root: Path, run: Run, say: Callable[[str], None]) -> Path:
     """Returns the folder that has the throwaway keys and exports. `say` gets the output that is worth reading."""
     if root.exists() and any(root.iterdir()):
         raise InputError(f"{root} is not empty. Give a new folder.")
