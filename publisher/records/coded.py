@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import DTypeLike, NDArray
 
-from publisher.records.arrays import Arrow, Ints, Mask, narrowed, strings, to_numpy
+from publisher.records.arrays import Arrow, Ints, Mask, narrowed, strings, to_arrow, to_numpy
 from publisher.records.pseudonyms import SPACE, fold
 
 
@@ -46,9 +46,11 @@ class Coded:
         return Coded.joined([Coded(values, self.codes)])
 
     def replaced(self, replacements: Mapping[str, str]) -> "Coded":
-        found: Arrow = pc.index_in(self.values, strings(list(replacements)))
-        if found.null_count == len(found):
+        written = strings(list(replacements))
+        _, short = self._up_to(max((len(text.encode()) for text in replacements), default=0))
+        if not to_numpy(pc.is_in(short, written)).any():
             return self
+        found = pc.index_in(self.values, written)
         return self.rewritten(pc.coalesce(strings(list(replacements.values())).take(found), self.values))
 
     def texts(self) -> list[str]:
@@ -69,8 +71,16 @@ class Coded:
     def among(self, texts: Collection[str]) -> Mask:
         return self.where(to_numpy(pc.is_in(self.values, strings(list(texts)))))
 
-    def matching(self, pattern: str) -> Mask:
-        return self.where(to_numpy(pc.match_substring_regex(self.values, pattern)))
+    def matching(self, pattern: str, longest: int) -> Mask:
+        """The rows whose text is at most that many bytes long and matches."""
+        chosen, short = self._up_to(longest)
+        chosen[chosen.copy()] = to_numpy(pc.match_substring_regex(short, pattern))
+        return self.where(chosen)
+
+    def _up_to(self, longest: int) -> tuple[Mask, Arrow]:
+        """The short values. Passing over the others saves a search through a million identifiers."""
+        chosen = self.lengths() <= longest
+        return chosen, self.values if chosen.all() else self.values.take(to_arrow(np.flatnonzero(chosen)))
 
     def lengths(self) -> Ints:
         """Of each value, in bytes."""

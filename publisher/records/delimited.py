@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from publisher.records.arrays import in_parallel, to_numpy, utf8_strings
-from publisher.records.coded import Coded
+from publisher.records.coded import Coded, trimmed
 from publisher.records.layout import Header, Layout, Piece, find_header, positions
 from publisher.records.limits import MAX_CELLS, MAX_ROW_BYTES, MIB
 from publisher.records.problems import ROWS_SHOWN, Problems
@@ -168,5 +168,5 @@ def _parse(block: bytes | None, shape: _Shape) -> _Parsed | str:
     rows = np.delete(np.arange(1, size + 1, dtype=np.int32), np.array(skipped, np.intp) - 1)
     fields = {int(at): Coded.of(table[at].combine_chunks()) for at in loaded}
     for at in shape.spare:
-        misshapen = sorted([*misshapen, *rows[fields[at].matching(r"\S")].tolist()])
+        misshapen = sorted([*misshapen, *rows[~fields[at].rewritten(trimmed(fields[at].values)).blank()].tolist()])
     return _Parsed(Piece(rows, {column: fields[at] for column, at in shape.places.items()}), size, misshapen)

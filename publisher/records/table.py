@@ -73,7 +73,8 @@ def read_table(path: Path, layout: Layout, reading: Reading) -> Table:
     for name, column in columns.items():
         too_long = column.where(column.lengths() > MAX_FIELD_BYTES)
         table.refuse(name, too_long, f"longer than the limit of {MAX_FIELD_BYTES:,} bytes; look for a misplaced quote.")
-        table.refuse(name, column.matching(_SPREADSHEET_ERROR), "a spreadsheet's error; put the value in its place.")
+        failed = column.matching(_SPREADSHEET_ERROR, longest=12)
+        table.refuse(name, failed, "a spreadsheet's error; put the value in its place.")
     return table
 
 

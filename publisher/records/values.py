@@ -49,14 +49,14 @@ def few(table: Table, column: str, coded: Coded) -> Coded:
 
 def refuse_rounded(table: Table, column: str) -> None:
     text = "a spreadsheet rounded these identifiers to scientific notation; export again with the column set to Text."
-    table.refuse(column, table.column(column).matching(_ROUNDED), text)
+    table.refuse(column, table.column(column).matching(_ROUNDED, longest=24), text)
 
 
 def identifiers(table: Table, column: str) -> Identifiers:
     coded = plain(table, column)
     refuse_rounded(table, column)
     text = "a placeholder, which would join its rows into one person; leave the cell blank or give an identifier."
-    table.refuse(column, coded.matching(_PLACEHOLDER), text)
+    table.refuse(column, coded.matching(_PLACEHOLDER, longest=9), text)
     filled = coded.lengths() > 0
     if filled.all():
         return Identifiers(coded.values, coded.codes.astype(np.int32, copy=False))
