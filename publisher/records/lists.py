@@ -45,7 +45,7 @@ def read_metros(path: Path, reading: Reading) -> Metros:
     """The metros, sorted by id, each with its first boundary."""
     table = read_table(path, _METROS, reading)
     ids = table.column("metro_id").each_row()
-    names = [" ".join(name.split()) for name in table.column("name").each_row()]
+    names = _names(table)
     refuse_rounded(table, "metro_id")
     text = "must be 1 to 64 letters, digits, dots, hyphens or underscores, and start with a letter or digit."
     table.refuse("metro_id", _unlike(CellId, ids), text)
@@ -61,7 +61,7 @@ def read_metros(path: Path, reading: Reading) -> Metros:
 def read_organizations(path: Path, reading: Reading) -> Organizations:
     """The organizations, sorted by id, without edges."""
     table = read_table(path, _ORGANIZATIONS, reading)
-    ids, names = table.column("organization_id").each_row(), table.column("name").each_row()
+    ids, names = table.column("organization_id").each_row(), _names(table)
     listed = set(ids)
     parents = plain(table, "parent_id", listed=listed).each_row()
     parents = ["" if parent == own else parent for own, parent in zip(ids, parents, strict=True)]  # its own top
@@ -105,6 +105,10 @@ def read_mapping(path: Path, reading: Reading, secret: bytes) -> bytes:
         return np.concatenate([pseudonyms_of(secret, kind, each) for kind, each in zip(_KINDS, texts, strict=True)])
 
     return mapping_blob(*map(hashed, sides.values()))
+
+
+def _names(table: Table) -> list[str]:
+    return [" ".join(name.split()) for name in table.column("name").each_row()]
 
 
 def _unlike(kind: object, texts: list[str]) -> Mask:

@@ -40,6 +40,12 @@ def read_workbook(path: Path, layout: Layout, sheet_name: str | None, problems: 
             rows = failed[(failed[:, 1] == margin + at + 1) & (failed[:, 0] > header.row), 0]
             text = "a formula gives an error or was never calculated; put the value in its place."
             problems.add_rows(rows, text, layout.headers[column])
+            merged = (  # all but the first cell of a merged range read as blank
+                top + 1
+                for (top, left), (bottom, right) in sheet.merged_cell_ranges
+                if top >= header.row and left <= margin + at <= right and (bottom > top or margin + at > left)
+            )
+            problems.add_rows(np.array(sorted(merged)), "merged cells; unmerge and fill each.", layout.headers[column])
         row, below = header.row + 1, islice(sheet.iter_rows(), header.row, None)
         while batch := list(islice(below, _BATCH_ROWS)):
             cells = np.array(batch, object)
@@ -82,7 +88,8 @@ def _chosen(
         names = [name for name in names if fold(name) == fold(wanted)]
     if not names:
         raise problems.fatal("has no sheet of that name; give --sheet the name on the sheet's tab.")
-    sheets = [(sheet, _header(sheet, layout)) for sheet in map(workbook.get_sheet_by_name, names)]
+    loaded = (workbook.get_sheet_by_name(name, load_merged_cells=True) for name in names)
+    sheets = [(sheet, _header(sheet, layout)) for sheet in loaded]
     best, header = max(sheets, key=lambda each: each[1].known)
     # A sheet of the same width may go on where the first one ends, without a header.
     rivals = [sheet for sheet, its in sheets if 2 * its.known > header.known or sheet.width == best.width]

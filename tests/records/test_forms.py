@@ -177,6 +177,13 @@ def test_an_ambiguous_or_broken_file_is_refused_with_its_cause(tmp_path, data, c
     assert cause in refusal(tmp_path, data)
 
 
+def test_merged_cells_are_not_read_as_blanks(tmp_path):
+    book, out = openpyxl.load_workbook(io.BytesIO(workbook(Data=GRID))), io.BytesIO()
+    book["Data"].merge_cells("H3:H4")
+    book.save(out)
+    assert refusal(tmp_path, out.getvalue()).startswith("column consent_expires_on, row 3: merged cells")
+
+
 def test_the_sheet_can_be_named(tmp_path):
     data = workbook(Q1=GRID, Q2=grid([row("a", updated_on=datetime(2024, 1, 2, 3, 4))]))
     assert len(census(tmp_path, data, sheet="q2").people) == 1
