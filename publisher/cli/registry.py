@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from publisher.cli.common import FILE, HERE, ROLE, next_step, sheet_option
+from publisher.cli.common import FILE, HERE, ROLE, next_step, sheet_option, warn
 
 
 def report_staged(differs: bool) -> None:
@@ -29,6 +29,14 @@ def revise(**options: Any) -> None:
     report_staged(revise(HERE, **options))
 
 
+def _report_approvers(differs: bool) -> None:
+    from publisher.workflow.approvers import roles_without_spare
+
+    for role in roles_without_spare(HERE):
+        warn(f"this leaves no spare {role} approver. If one more key is lost, nothing can be approved again.")
+    report_staged(differs)
+
+
 @click.group()
 def approver() -> None:
     """Add, retire or revoke an approver."""
@@ -41,7 +49,7 @@ def add(role: Any, public_key: Path) -> None:
     """Add the key's owner, whom its comment names, to a role."""
     from publisher.workflow.approvers import add_approver
 
-    report_staged(add_approver(HERE, role, public_key))
+    _report_approvers(add_approver(HERE, role, public_key))
 
 
 @approver.command()
@@ -50,7 +58,7 @@ def retire(who: str) -> None:
     """Retire a person by name, or one key by its fingerprint. They may still sign this revision."""
     from publisher.workflow.approvers import retire_approver
 
-    report_staged(retire_approver(HERE, who))
+    _report_approvers(retire_approver(HERE, who))
 
 
 @approver.command()
@@ -59,7 +67,7 @@ def revoke(who: str) -> None:
     """Revoke a lost or stolen key, by its owner's name or its fingerprint. It never signs again."""
     from publisher.workflow.approvers import revoke_approver
 
-    report_staged(revoke_approver(HERE, who))
+    _report_approvers(revoke_approver(HERE, who))
 
 
 @click.command("rotate-key")

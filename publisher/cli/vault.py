@@ -26,11 +26,17 @@ def exclude(identifiers: tuple[str, ...], lineage: bool) -> None:
         click.echo("Type one identifier on each line, then Ctrl-D.", err=True)
     done = exclude(HERE, identifiers or sys.stdin.read().removeprefix("\ufeff").splitlines(), lineage=lineage)
     click.echo("Excluded, with everything linked to them, whatever a later export says.")
+    click.echo("Approved releases stay as they are, even those not on the site yet: see `publish withdraw`.")
     if not done.all_known:
         warn("no export built so far had one of these identifiers. It is excluded all the same; check its spelling.")
-    for name in done.rebuild:
-        click.echo(f"The draft of {name} counted them. It must be rebuilt: close any pull request that has it.")
-    next_step(f"publish discard {done.rebuild[0]} --seen|--unseen" if done.rebuild else "publish backup FILE")
+    _report_rebuilds(done.rebuild, "counted them")
+
+
+def _report_rebuilds(names: tuple[str, ...], why: str) -> None:
+    for name in names:
+        click.echo(f"The draft of {name} {why}. It must be rebuilt: close any pull request that has it.")
+    click.echo("Commit .publish-stamp, so that a vault restored without this is noticed.")
+    next_step(f"publish discard {names[0]} --seen|--unseen" if names else "publish backup FILE")
 
 
 @click.command("map")
@@ -43,9 +49,9 @@ def map_identifiers(mapping: Path, sheet: str | None) -> None:
     """
     from publisher.workflow.identifiers import map_identifiers
 
-    map_identifiers(HERE, mapping, sheet=sheet)
+    rebuild = map_identifiers(HERE, mapping, sheet=sheet)
     click.echo("Recorded the mapping, as keyed pseudonyms.")
-    next_step("publish build ID --records FILE --dry-run")
+    _report_rebuilds(rebuild, "was built without it")
 
 
 def _passphrase(*, confirm: bool) -> str:

@@ -63,13 +63,17 @@ def recover(root: Path) -> None:
     work, plan = root / WORK, root / WORK / "plan"
     if not os.path.lexists(work):
         return
-    if work.is_symlink() or (os.path.lexists(plan) and stat.S_IMODE(plan.lstat().st_mode) != _PLAN_MODE):
-        raise RefusedError(
-            f"{WORK} was not written by a command on this machine. Remove it, then run `publish verify`."
-        )
-    if plan.exists():
+    foreign = RefusedError(f"{WORK} was not written by a command here. Remove it, then run `publish verify`.")
+    if not stat.S_ISDIR(work.lstat().st_mode):
+        raise foreign
+    if os.path.lexists(plan):
+        if plan.lstat().st_mode != stat.S_IFREG | _PLAN_MODE:
+            raise foreign
         # A rename was made exactly when its source is gone, also if an earlier undoing was itself cut short.
         for source, target in reversed(json.loads(plan.read_bytes())):
+            # Unlike git, an archive can deliver the plan's mode.
+            if not all((root / path).resolve().is_relative_to(root.resolve()) for path in (source, target)):
+                raise foreign
             if not os.path.lexists(root / source) and os.path.lexists(root / target):
                 (root / target).rename(root / source)
         plan.unlink()

@@ -15,8 +15,10 @@ def file_at(root: Path, ref: str, path: str) -> bytes | None:
 
 
 def _git(root: Path, ref: str, *arguments: str) -> bytes:
+    # A pull request can bring files that look like a bare repository, with another past.
+    git = ["git", "-c", "safe.bareRepository=explicit", "-C", str(root)]
     try:
-        return subprocess.run(["git", "-C", root, *arguments], capture_output=True, check=True).stdout
+        return subprocess.run([*git, *arguments], capture_output=True, check=True).stdout
     except FileNotFoundError:
         raise InputError("--base needs git, which is not on the PATH. Install git.") from None
     except subprocess.CalledProcessError:

@@ -1,13 +1,13 @@
 """The one way that anything is approved: a privacy and a publication signature, from two people with two keys."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import product
+from dataclasses import dataclass, replace
 
 from publisher.documents.keys import fingerprint
 from publisher.documents.registry import Approver, Content
 from publisher.documents.vocabulary import ROLES, Role
 from publisher.errors import RefusedError
+from publisher.register.layout import signature_file
 from publisher.trust.signatures import signer
 
 Signers = Mapping[Role, Approver]
@@ -27,8 +27,20 @@ class Panel:
         same = first.name.casefold() == second.name.casefold() or fingerprint(first.key) == fingerprint(second.key)
         return self.single_operator or not same
 
+    def has_partner(self, one: Approver) -> bool:
+        return any(other.role != one.role and self.may_pair(one, other) for other in self.approvers)
+
     def can_approve(self) -> bool:
-        return any(self.may_pair(*pair) for pair in product(*map(self.in_role, ROLES)))
+        return any(map(self.has_partner, self.approvers))
+
+    def roles_without_spare(self) -> tuple[Role, ...]:
+        """The roles in which the loss of one key would leave no two people to approve anything."""
+
+        def needed(lost: Approver) -> bool:
+            left = [one for one in self.approvers if fingerprint(one.key) != fingerprint(lost.key)]
+            return not replace(self, approvers=left).can_approve()
+
+        return tuple(role for role in ROLES if any(map(needed, self.in_role(role))))
 
 
 def panel_of(content: Content) -> Panel:
@@ -44,23 +56,30 @@ def check_signatures(panel: Panel, message: bytes, signatures: Mapping[Role, byt
     signers: dict[Role, Approver] = {}
     for role, signature in signatures.items():
         if (key := signer(signature, role, message)) is None:
-            raise RefusedError(f"{name}: the {role} signature does not fit it. It was changed, or signs another item.")
+            raise _bad(role, f"{name}: the {role} signature does not fit it. It was changed, or signs another item.")
         if not (found := holders(panel.in_role(role), key)):
-            raise RefusedError(f"{name}: signed by a key that may not approve it as {role} ({key}).")
+            raise _bad(role, f"{name}: signed by a key that may not approve it as {role} ({key}).")
         signers[role] = found[0]
     if len(signers) == len(ROLES) and not panel.may_pair(*signers.values()):
-        raise RefusedError(f"{name}: both signatures are from one person or one key, which is one approval.")
+        raise _bad(ROLES[-1], f"{name}: both signatures are from one person or one key, which is one approval.")
     return signers
+
+
+def _bad(role: Role, fault: str) -> RefusedError:
+    return RefusedError(fault, f"If it is still pending, delete its {signature_file(role)} and have it signed again.")
 
 
 def role_to_sign(panel: Panel, signers: Signers, key_fingerprint: str, name: str) -> Role | None:
     """The role in which this key can add an approval, or None if it has given the one that it can."""
     if not (mine := holders(panel.approvers, key_fingerprint)):
         raise RefusedError(f"{name}: this key ({key_fingerprint}) is not one that may approve it.")
-    for one in sorted(mine, key=lambda one: ROLES.index(one.role)):
+    # Someone with both roles takes the one that leaves the other to somebody else.
+    for one in sorted(filter(panel.has_partner, mine), key=lambda one: ROLES.index(one.role)):
         if one.role not in signers and all(panel.may_pair(one, other) for other in signers.values()):
             return one.role
     if holders(signers.values(), key_fingerprint) or len(signers) == len(ROLES):
         return None
+    if not signers:
+        raise RefusedError(f"{name}: nobody else could sign after this key. Use your key for the other role.")
     missing = next(role for role in ROLES if role not in signers)
     raise RefusedError(f"{name}: it still needs a {missing} approver who is another person than the first signer.")

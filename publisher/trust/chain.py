@@ -10,6 +10,9 @@ from publisher.register import files, layout
 from publisher.trust.admission import OutOfDateError, admit
 from publisher.trust.history import Entry, History
 
+_RESTORE = "That item is listed in the chain, and an approved item never changes. Restore it from git."
+_SHARED = f"{layout.CHAIN} {layout.CONTENT} {layout.SITE} {layout.STAMP}"
+
 
 def read_history(root: Path) -> History:
     """Check every approved item against those before it. No clock is consulted."""
@@ -21,11 +24,11 @@ def read_history(root: Path) -> History:
             entry = admit(root, history, link.kind, link.subject, pending=False)
         except OutOfDateError as error:
             raise RefusedError(f"{layout.CHAIN}: an item was dropped or moved. {error}") from None
-        except InputError as error:
-            raise RefusedError(*error.args) from None
+        except (InputError, RefusedError) as error:
+            raise RefusedError(*error.args, _RESTORE) from None
         history = extended(history, entry)
         if history.links[-1] != link:
-            raise RefusedError(f"{layout.CHAIN}: {entry.name} or one of its signatures is not as it was approved.")
+            raise RefusedError(f"{layout.CHAIN}: {entry.name} or a signature is not as it was approved.", _RESTORE)
     if data != head_file(history):
         raise RefusedError(f"{layout.CHAIN} has been edited. Restore it from git.")
     return history
@@ -35,7 +38,13 @@ def read_links(data: bytes) -> tuple[Link, ...]:
     if b"<<<<<<<" in data:
         raise RefusedError(
             f"{layout.CHAIN} has a merge conflict: two items were approved for the same place.",
-            "Keep the main branch's file, then build and approve the later item again.",
+            f"Take the main branch's side: `git restore --source=main --staged --worktree {_SHARED}`.",
+            "Then stage and approve the later item again; `publish status` says how.",
+        )
+    if b"\r\n" in data:
+        raise RefusedError(
+            f"{layout.CHAIN} has Windows line ends: this checkout converted files, so no signature can fit.",
+            "Keep the -text lines last in .gitattributes, and clone again.",
         )
     try:
         parse_json(data, layout.CHAIN)

@@ -1,5 +1,6 @@
 """OpenSSH signatures, made and checked by `ssh-keygen`."""
 
+import os
 import re
 import subprocess
 import sys
@@ -19,9 +20,10 @@ _FINGERPRINT = r"SHA256:[A-Za-z0-9+/]{43}"
 
 def sign(key: Path, capacity: Capacity, message: bytes) -> bytes:
     """Sign with a private key, or with a public one whose private half is in ssh-agent."""
+    at_terminal = sys.stdin is not None and sys.stdin.isatty()
     with TemporaryDirectory() as folder:
-        Path(folder, "message").write_bytes(message)
-        done = _ssh_keygen("-q", "-Y", "sign", "-n", f"publish-{capacity}", "-f", key.absolute(), f"{folder}/message")
+        (file := Path(folder, "message")).write_bytes(message)
+        done = _ssh_keygen("-q", "-Y", "sign", "-n", f"publish-{capacity}", "-f", key.absolute(), file, ask=at_terminal)
         if done.returncode:
             raise InputError(
                 f"{key}: ssh-keygen could not sign with it: {_complaint(done)}",
@@ -65,25 +67,24 @@ def read_public_key(path: Path) -> tuple[str, str]:
 
 def generate_key(path: Path, owner: str) -> str:
     """Write a new key pair without a passphrase, and return its public key."""
-    done = _ssh_keygen("-q", "-t", "ed25519", "-N", "", "-C", owner, "-f", path.absolute(), message=b"")
+    done = _ssh_keygen("-q", "-t", "ed25519", "-N", "", "-C", owner, "-f", path.absolute())
     if done.returncode:
         raise InputError(f"ssh-keygen could not make a key: {_complaint(done)}")
     return " ".join(Path(f"{path}.pub").read_text(encoding="utf-8").split()[:2])
 
 
-def _ssh_keygen(*arguments: str | Path, message: bytes | None = None) -> subprocess.CompletedProcess[bytes]:
-    # Cut off from the terminal, ssh-keygen cannot stop to ask for a passphrase.
-    may_ask = message is None and sys.stdin is not None and sys.stdin.isatty()
+def _ssh_keygen(*arguments: str | Path, message: bytes = b"", ask: bool = False) -> subprocess.CompletedProcess[bytes]:
+    command = ["ssh-keygen", *map(str, arguments)]
     try:
-        return subprocess.run(
-            ["ssh-keygen", *arguments],
-            input=None if may_ask else message or b"",
-            capture_output=True,
-            start_new_session=not may_ask,
-        )
+        if ask:  # for a passphrase, or on standard error for the touch of a hardware token
+            return subprocess.run(command, stdout=subprocess.PIPE)
+        # Cut off from the terminal and the desktop, ssh-keygen cannot stop to ask.
+        silent = {**os.environ, "SSH_ASKPASS_REQUIRE": "never"}
+        return subprocess.run(command, input=message, capture_output=True, start_new_session=True, env=silent)
     except FileNotFoundError:
         raise InputError("ssh-keygen is not on the PATH. Install the OpenSSH client, 8.2 or later.") from None
 
 
 def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
-    return (done.stderr.decode(errors="replace").strip().splitlines() or ["no reason given"])[-1]
+    said = b"see above" if done.stderr is None else done.stderr.strip() or b"no reason given"
+    return said.splitlines()[-1].decode(errors="replace")

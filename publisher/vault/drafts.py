@@ -10,7 +10,7 @@ from publisher.documents.release import Discarded, Snapshot
 from publisher.errors import RefusedError
 from publisher.vault.store import Vault
 
-# A void draft counted someone who has since been excluded. Whether a draft was released is the chain's to say.
+# A void draft was overtaken by an exclusion or a mapping. Whether a draft was released is the chain's to say.
 State = Literal["open", "void", "seen", "unseen"]
 
 

@@ -1,8 +1,5 @@
 """The service's signing keys. The content registry says which one is in force."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 from publisher.errors import RefusedError
 from publisher.trust.signatures import generate_key, sign
 from publisher.vault.store import Vault
@@ -10,16 +7,16 @@ from publisher.vault.store import Vault
 
 def add_service_key(vault: Vault) -> str:
     """Make a key, and return its public half."""
-    with TemporaryDirectory(dir=vault.folder) as folder:
-        public = generate_key(Path(folder, "key"), "publish service")
-        vault.execute("INSERT INTO service_keys VALUES (?, ?)", public, Path(folder, "key").read_bytes())
+    with vault.scratch() as folder:
+        public = generate_key(folder / "key", "publish service")
+        vault.execute("INSERT INTO service_keys VALUES (?, ?)", public, (folder / "key").read_bytes())
     return public
 
 
 def sign_as_service(vault: Vault, public_key: str, message: bytes) -> bytes:
     if not (private := vault.column("SELECT private FROM service_keys WHERE public = ?", public_key)):
         raise RefusedError("The vault lacks the service key that the registry names. Run `publish rotate-key`.")
-    with TemporaryDirectory(dir=vault.folder) as folder:  # ssh-keygen reads keys from files only
-        (key := Path(folder, "key")).touch(mode=0o600)
+    with vault.scratch() as folder:  # ssh-keygen reads keys from files only
+        (key := folder / "key").touch(mode=0o600)
         key.write_bytes(private[0])
         return sign(key, "service", message)

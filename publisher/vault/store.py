@@ -1,6 +1,7 @@
 """Opening and making a vault. A command's changes are one transaction, kept only by `commit`."""
 
 import secrets
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -14,6 +15,7 @@ from publisher.register.changes import locked
 
 FILE = "vault.sqlite"
 _UNFINISHED = "vault.new"
+_SCRATCH = "scratch"
 _FORMAT_VERSION = 1
 _TABLES = """
 PRAGMA page_size = 2048;
@@ -53,6 +55,17 @@ class Vault:
     def commit(self) -> None:
         self.database.commit()
 
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """An empty folder, as private as the vault. Its name is fixed, so that what a kill leaves there is cleared."""
+        folder = self.folder / _SCRATCH
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder)
+
 
 def has_vault(folder: Path) -> bool:
     return (folder / FILE).exists() or (folder / _UNFINISHED).exists()
@@ -78,12 +91,17 @@ def open_vault(folder: Path, register_id: str) -> Iterator[Vault]:
 
 
 def check_identity(database: sqlite3.Connection, register_id: str, what: str) -> None:
+    damaged = RefusedError(f"{what} is damaged. Move it aside, then run `publish restore BACKUP`.")
     try:
-        if database.execute("PRAGMA user_version").fetchone()[0] != _FORMAT_VERSION:
+        if not (version := database.execute("PRAGMA user_version").fetchone()[0]):  # as for an empty file
+            raise damaged
+        if version != _FORMAT_VERSION:
             raise InputError(f"{what} has an unknown format version. Upgrade publish, or restore a backup.")
         found = database.execute("SELECT register_id FROM identity").fetchone()
+    except sqlite3.OperationalError:  # a full or read-only disk is no reason to give up a vault
+        raise
     except sqlite3.DatabaseError:
-        raise RefusedError(f"{what} is damaged. Move it aside, then run `publish restore BACKUP`.") from None
+        raise damaged from None
     if found != (register_id,):
         raise RefusedError(f"{what} belongs to another register. Each register has its own; check PUBLISH_VAULT.")
 
@@ -105,9 +123,10 @@ def new_vault(folder: Path, database: sqlite3.Connection) -> Iterator[Vault]:
     """
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with locked(folder), closing(database):
-        if any(not path.name.startswith(("tmp", _UNFINISHED)) for path in folder.iterdir()):
+        if any(not path.name.startswith((_SCRATCH, _UNFINISHED)) for path in folder.iterdir()):
             raise InputError(
-                f"{folder} is not empty, and a vault is never replaced. Set PUBLISH_VAULT to a new folder."
+                f"{folder} is not empty, and a vault is never replaced.",
+                "Move it aside, or set PUBLISH_VAULT to a new folder.",
             )
         folder.chmod(0o700)
         yield Vault(folder, database)

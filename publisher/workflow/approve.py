@@ -10,16 +10,16 @@ from publisher.gate.verdict import VAULT_INVARIANTS, run_gate
 from publisher.register import files, layout
 from publisher.register.content import CONTENT_FILES
 from publisher.review.diff import Diff, diff_of_entry
-from publisher.trust.approval import check_signatures, holders, role_to_sign
+from publisher.trust.approval import check_signatures, holders, panel_of, role_to_sign
 from publisher.trust.chain import extended, head_file
 from publisher.trust.history import Entry
 from publisher.trust.signatures import key_fingerprint, sign
 from publisher.vault import drafts, log
 from publisher.vault.organizations import load_organizations
 from publisher.vault.store import Vault
-from publisher.workflow.items import Address, address_of, pending_entry
+from publisher.workflow.items import Address, address_of, is_staged, pending_entry
 from publisher.workflow.opening import Folder, Register, commit, open_register, require_current, vault_if_here
-from publisher.workflow.retention import draft_with
+from publisher.workflow.retention import draft_with, retained_drafts
 from publisher.workflow.revise import stage_revision
 from publisher.workflow.verify import released_faults
 
@@ -45,7 +45,7 @@ def approve(folder: Folder, name: str, key: Folder, *, review: Review = lambda d
             if not holders(done.signers.values(), signer):
                 raise RefusedError(f"{done.name} is already approved, by others. See `publish status`.")
             return Approval(done.name, None, [])
-        if address[0] == "registry" and _stage_edits(register, vault, address):
+        if address == ("registry", register.history.next_revision) and _stage_edits(register, vault, signer):
             register = Register(register.root, register.history)
 
         entry = pending_entry(register, address)
@@ -81,8 +81,13 @@ def _already_approved(register: Register, name: str, address: Address) -> Entry 
     return history.of_kind(address[0]).get(address[1])
 
 
-def _stage_edits(register: Register, vault: Vault | None, address: Address) -> bool:
-    """Stage a working copy that differs from the pending revision, unless that would void a signature unasked."""
+def _stage_edits(register: Register, vault: Vault | None, signer: str) -> bool:
+    """Stage an edited working copy, unless that would replace a revision that someone may have signed or read.
+
+    The first revision is the exception: `init` stages it with a title that is there to be edited.
+    """
+    history = register.history
+    address: Address = ("registry", history.next_revision)
     folder = layout.folder_of(*address)
     if all(files.read(register.root, f"{folder}/{name}") == register.working_files[name] for name in CONTENT_FILES):
         return False
@@ -92,6 +97,13 @@ def _stage_edits(register: Register, vault: Vault | None, address: Address) -> b
             "The content registry has changed since it was signed, which voids that signature.",
             "Undo the change, or stage it with `publish revise` and have both approvers sign again.",
         )
+    if history.entries and is_staged(register, address):
+        raise RefusedError(
+            "The content registry has changed since its revision was staged, so `publish diff` does not show it.",
+            "Undo the change, or stage it with `publish revise`.",
+        )
+    # A key that cannot sign must leave nothing staged.
+    role_to_sign(panel_of(history.content if history.entries else content), {}, signer, layout.name_of(*address))
     stage_revision(register, vault, content)
     return True
 
@@ -106,7 +118,11 @@ def _check_against_vault(register: Register, vault: Vault, entry: Entry) -> None
     require_current(register, vault)
     draft = draft_with(vault, entry.snapshot.snapshot_digest)
     if not draft or draft.state != "open":
-        raise RefusedError(f"{entry.name} was discarded, or counts someone since excluded. Build it again.")
+        raise RefusedError(f"{entry.name} was discarded, or an exclusion or mapping has overtaken it. Build it again.")
+    # A later draft was compared with this one when it was built.
+    earlier = {one.snapshot_digest for one in retained_drafts(register.history, vault) if one.serial < draft.serial}
+    if earlier - {one.snapshot_digest for one in entry.attestation.compared_with}:
+        raise RefusedError(f"{entry.name} was not compared with a draft that has since been seen. Build it again.")
     candidate = drafts.candidate_of(vault, draft)
     verdict = run_gate(
         content=entry.content,

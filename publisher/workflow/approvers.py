@@ -11,6 +11,7 @@ from publisher.documents.parsing import validate
 from publisher.documents.registry import Approver, Content
 from publisher.documents.vocabulary import Role
 from publisher.errors import InputError
+from publisher.trust.approval import panel_of
 from publisher.trust.signatures import read_public_key
 from publisher.vault import log
 from publisher.vault.service import add_service_key
@@ -55,6 +56,12 @@ def rotate_service_key(folder: Folder) -> bool:
         return stage_revision(register, vault, _changed(register.working, service_key=key))
 
 
+def roles_without_spare(folder: Folder) -> tuple[Role, ...]:
+    """As the working copy of the content registry has it."""
+    with open_register(folder) as register:
+        return panel_of(register.working).roles_without_spare()
+
+
 def _stage(folder: Folder, change: Callable[[Listed], Listed]) -> bool:
     with open_register(folder) as register, vault_if_here(register) as vault:
         listed = change(register.working.approvers.approvers)
@@ -67,9 +74,12 @@ def _changed(content: Content, **update: object) -> Content:
 
 def _ended(listed: Listed, who: str, status: Literal["retired", "revoked"]) -> Listed:
     keys = {one.key for one in listed if who.casefold() == one.name.casefold() or who == fingerprint(one.key)}
+    known = "; ".join(f"{one.name} ({one.role}, {one.status}, {fingerprint(one.key)})" for one in listed)
     if not keys:
-        known = "; ".join(f"{one.name} ({fingerprint(one.key)})" for one in listed)
         raise InputError(f"No approver has the name or key fingerprint {who!r}. The approvers are: {known}")
+    # A replacement key usually has the name of the lost one, and a revocation is for good.
+    if status == "revoked" and len(keys - {one.key for one in listed if one.status == "revoked"}) > 1:
+        raise InputError(f"{who!r} has several keys. Give the fingerprint of the one to revoke: {known}")
     return tuple(
         one.model_copy(update={"status": status}) if one.key in keys and one.status != "revoked" else one
         for one in listed

@@ -6,7 +6,7 @@ from publisher.register.changes import Changes
 from publisher.vault import drafts, log
 from publisher.workflow.items import address_of, is_staged, unapproved
 from publisher.workflow.opening import Folder, Register, commit, open_register, vault_of
-from publisher.workflow.retention import undecided_drafts
+from publisher.workflow.retention import released_digests
 from publisher.workflow.revise import dropped_revision
 
 
@@ -43,16 +43,18 @@ def unstaged(register: Register, snapshot_id: str) -> Changes:
 def _discard_draft(register: Register, snapshot_id: str, seen: bool) -> None:
     state: drafts.State = "seen" if seen else "unseen"
     with vault_of(register) as vault:
-        own = [draft for draft in drafts.all_drafts(vault) if draft.snapshot_id == snapshot_id]
-        chosen = [draft for draft in undecided_drafts(register.history, vault) if draft in own]
+        released = released_digests(register.history)
+        own = [one for one in drafts.all_drafts(vault) if one.snapshot_id == snapshot_id]
+        own = [one for one in own if one.snapshot_digest not in released]
+        chosen = [draft for draft in own if draft.undecided]
+        if not chosen and seen and own and own[-1].state == "unseen":
+            chosen = own[-1:]  # it turns out to have been seen after all
         if not chosen and snapshot_id in register.history.releases:
             raise InputError(f"{snapshot_id} is released. To take it off the site, use `publish withdraw`.")
         if not own and not is_staged(register, ("release", snapshot_id)):
             raise InputError(f"There is no draft of {snapshot_id!r}. See `publish status`.")
         if not chosen and own and own[-1].state != state:
-            if not seen:
-                raise InputError(f"The draft of {snapshot_id} was discarded as seen, and that cannot be taken back.")
-            chosen = own[-1:]  # it turns out to have been seen after all
+            raise InputError(f"The draft of {snapshot_id} was discarded as seen, and that cannot be taken back.")
         for draft in chosen:
             drafts.set_state(vault, draft, state)
             log.record(vault, "discard", release=snapshot_id, snapshot=draft.snapshot_digest, state=state)

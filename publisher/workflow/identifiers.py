@@ -11,8 +11,9 @@ from publisher.records.settings import Reading
 from publisher.register import files, layout
 from publisher.register.changes import Tree
 from publisher.vault import drafts, identities, log
+from publisher.vault.store import Vault
 from publisher.workflow.discard import unstaged
-from publisher.workflow.opening import Folder, commit, open_register, vault_of
+from publisher.workflow.opening import Folder, Register, commit, open_register, vault_of
 from publisher.workflow.retention import memory_of, retained_drafts, undecided_drafts
 
 
@@ -35,23 +36,31 @@ def exclude(folder: Folder, identifiers: Sequence[str], *, lineage: bool = False
         memory = memory_of(vault, retained_drafts(register.history, vault))
         undecided = undecided_drafts(register.history, vault)
         void = [draft for draft in undecided if counts_any(memory, drafts.people_of(vault, draft), pseudonyms)]
-        wanted: dict[str, bytes | Tree | None] = {}
-        for draft in void:
-            drafts.set_state(vault, draft, "void")
-            staged = files.read(register.root, f"{layout.folder_of('release', draft.snapshot_id)}/{layout.SNAPSHOT}")
-            if draft.snapshot_digest.encode() in (staged or b""):
-                wanted |= unstaged(register, draft.snapshot_id)
-        commit(register, vault, wanted)
-        rebuild = sorted({draft.snapshot_id for draft in void} - register.history.releases.keys())
-        return Excluded(bool(knows(memory, pseudonyms).all()), tuple(rebuild))
+        return Excluded(bool(knows(memory, pseudonyms).all()), _commit_void(register, vault, void))
 
 
-def map_identifiers(folder: Folder, mapping: Folder, *, sheet: str | None = None) -> None:
-    """Record that each old identifier in the file is the same person as its new one."""
+def map_identifiers(folder: Folder, mapping: Folder, *, sheet: str | None = None) -> tuple[str, ...]:
+    """Record that each old identifier in the file is the same person as its new one. Returns the drafts to rebuild.
+
+    A pending draft took the two for different people, so it misjudged who changed, and who is excluded.
+    """
     from publisher.records.lists import read_mapping
 
     with open_register(folder) as register, vault_of(register, may_be_stale=True) as vault:
         pairs = read_mapping(Path(mapping), Reading(sheet=sheet), vault.secret)
-        if identities.add_mapping(vault, pairs):
+        if is_new := identities.add_mapping(vault, pairs):
             log.record(vault, "map", sha256(pairs))
-        commit(register, vault, {})
+        undecided = undecided_drafts(register.history, vault)
+        return _commit_void(register, vault, [draft for draft in undecided if is_new or draft.state == "void"])
+
+
+def _commit_void(register: Register, vault: Vault, void: Sequence[drafts.Draft]) -> tuple[str, ...]:
+    """Commit, with these drafts unstaged and barred from approval. Returns the ids that must be built again."""
+    wanted: dict[str, bytes | Tree | None] = {}
+    for draft in void:
+        drafts.set_state(vault, draft, "void")
+        staged = files.read(register.root, f"{layout.folder_of('release', draft.snapshot_id)}/{layout.SNAPSHOT}")
+        if draft.snapshot_digest.encode() in (staged or b""):
+            wanted |= unstaged(register, draft.snapshot_id)
+    commit(register, vault, wanted)
+    return tuple(sorted({draft.snapshot_id for draft in void} - register.history.releases.keys()))

@@ -1,6 +1,7 @@
 """How every command starts and ends: the register locked and its chain checked; the vault; one commit of both."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -98,8 +99,14 @@ def missing_releases(register: Register, vault: Vault) -> list[str]:
     return [name for name, one in register.history.releases.items() if one.attestation.snapshot_digest not in held]
 
 
+def register_stamps(register: Register) -> list[str]:
+    """One stamp, or both sides of a merge conflict, which the next commit resolves."""
+    return [one.decode() for one in re.findall(rb"[0-9a-f]{64}", files.read(register.root, layout.STAMP) or b"")]
+
+
 def knows_register_stamp(register: Register, vault: Vault) -> bool:
-    return log.knows_stamp(vault, (files.read(register.root, layout.STAMP) or b"").decode(errors="replace").strip())
+    stamps = register_stamps(register)
+    return bool(stamps) and all(log.knows_stamp(vault, one) for one in stamps)
 
 
 def staleness(register: Register, vault: Vault) -> list[str]:
@@ -109,6 +116,8 @@ def staleness(register: Register, vault: Vault) -> list[str]:
             f"The vault is stale: it lacks {', '.join(missing)}, which a new release must be compared with.",
             f"Restore a newer backup, or give it the export again: `publish recover {missing[0]} --records FILE`.",
         ]
+    if not register_stamps(register):
+        return [f"{layout.STAMP} is missing or damaged, so a stale vault would go unnoticed. Restore it from git."]
     if not knows_register_stamp(register, vault):
         return [
             f"The vault is stale: it lacks the event that {layout.STAMP} records, such as an exclusion or a draft.",

@@ -2,7 +2,6 @@
 
 import os
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from publisher.errors import InputError, RefusedError
 from publisher.records.settings import DateOrder, Reading
@@ -17,6 +16,7 @@ from publisher.workflow.opening import (
     knows_register_stamp,
     missing_releases,
     open_register,
+    register_stamps,
     require_current,
     staleness,
     vault_of,
@@ -32,12 +32,16 @@ def backup(folder: Folder, target: Folder, passphrase: str) -> None:
             raise InputError(f"{target}: give a new file in an existing folder; a backup never replaces another.")
         data = encrypted(vault, passphrase)
         log.note(vault, "backup")
-        with NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.") as partial:
-            partial.write(data)
-            partial.flush()
-            os.fsync(partial.fileno())
+        partial = path.with_name(f".{path.name}.partial")
+        try:
+            with partial.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
             vault.commit()
-            os.link(partial.name, path)
+            partial.rename(path)  # not a link, which the file systems of removable disks lack
+        finally:
+            partial.unlink(missing_ok=True)
 
 
 def restore(folder: Folder, source: Folder, passphrase: str) -> list[str]:
@@ -70,6 +74,7 @@ def recover(
                 raise RefusedError(
                     f"{records} does not give the people that {snapshot_id} attests.",
                     "Use the export that it was built from, and first repeat the exclusions and mappings before it.",
+                    "If this vault already has a later one, move it aside and restore the backup again.",
                 )
             log.record(vault, "recover", release=snapshot_id)
             digest = entry.snapshot.snapshot_digest
@@ -85,5 +90,7 @@ def accept_loss(folder: Folder) -> None:
         if missing_releases(register, vault):
             require_current(register, vault)
         if not knows_register_stamp(register, vault):
-            log.record(vault, "accept-loss")
+            lost = {"stamp": " ".join(register_stamps(register))}
+            if not any((one.action, one.detail) == ("accept-loss", lost) for one in log.events(vault)[-1:]):
+                log.record(vault, "accept-loss", **lost)  # or else an interrupted run has logged it
             commit(register, vault, {}, restamp=True)

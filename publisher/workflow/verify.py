@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from publisher.documents.parsing import parse
+from publisher.documents.release import Proposal
 from publisher.errors import InputError, RefusedError
 from publisher.gate.verdict import VAULT_INVARIANTS
 from publisher.register import files, git, layout
@@ -82,13 +84,23 @@ def _pending(register: Register) -> tuple[list[Entry], list[str]]:
         if not is_staged(register, address):
             allowed = {layout.PROPOSAL} if address[0] == "release" else set()
             strays = dict.fromkeys(set(files.tree(register.root, folder)) - allowed, "")
-            faults += files.differences(folder, strays, {})
+            faults += files.differences(folder, strays, {}) + _proposal_faults(register, f"{folder}/{layout.PROPOSAL}")
             continue
         try:
             entries.append(pending_entry(register, address))
         except RefusedError as error:
             faults += error.args
     return entries, faults
+
+
+def _proposal_faults(register: Register, path: str) -> list[str]:
+    """Nobody has signed a proposal that is not built yet, so it must at least be one: it has no room for text."""
+    try:
+        if (data := files.read(register.root, path)) is not None:
+            parse(Proposal, data, files.shown(path))
+    except InputError as error:
+        return list(error.args)
+    return []
 
 
 def _loose_files(register: Register) -> list[str]:

@@ -4,12 +4,13 @@ from datetime import date
 
 from publisher.documents.base import dump
 from publisher.documents.release import Withdrawal
-from publisher.errors import InputError
-from publisher.register import files, layout
+from publisher.errors import InputError, PublishError
+from publisher.register import layout
 from publisher.trust.admission import new_item
 from publisher.trust.history import Entry, History
 from publisher.vault import log
-from publisher.workflow.opening import Folder, commit, open_register, vault_if_here
+from publisher.workflow.items import pending_entry
+from publisher.workflow.opening import Folder, Register, commit, open_register, vault_if_here
 from publisher.workflow.publishing import plan_site, release_files
 
 
@@ -22,14 +23,13 @@ def withdraw(folder: Folder, snapshot_id: str, reason: str) -> str:
             raise InputError(f"{snapshot_id} is already withdrawn. `publish build` takes it off the site.")
         if reason not in (reasons := history.content.copy.ids("withdrawal_reason")):
             raise InputError(f"--reason must be a withdrawal_reason in the content registry: {', '.join(reasons)}.")
-        withdrawal = Withdrawal(format_version=1, snapshot_id=snapshot_id, withdrawn_on=date.today(), reason=reason)
-        data = {layout.WITHDRAWAL: dump(withdrawal)}
-        data[layout.ITEM] = new_item(history, history.content, "withdrawal", snapshot_id, data)
-        target = layout.folder_of("withdrawal", snapshot_id)
-        if any(files.read(register.root, f"{target}/{name}") != one for name, one in data.items()):
+        if _staged_reason(register, snapshot_id) != reason:  # a repeat, on any day, keeps the signature so far
+            asked = Withdrawal(format_version=1, snapshot_id=snapshot_id, withdrawn_on=date.today(), reason=reason)
+            data = {layout.WITHDRAWAL: dump(asked)}
+            data[layout.ITEM] = new_item(history, history.content, "withdrawal", snapshot_id, data)
             if vault:
                 log.note(vault, "withdraw", release=snapshot_id, reason=reason)
-            commit(register, vault, {target: data})
+            commit(register, vault, {layout.folder_of("withdrawal", snapshot_id): data})
         return layout.name_of("withdrawal", snapshot_id)
 
 
@@ -43,6 +43,13 @@ def addresses_to_purge(folder: Folder, snapshot_id: str) -> list[str]:
         paths |= {path.removesuffix("index.html") for path in paths if f"/{path}".endswith("/index.html")}
         base = (history.content.registry.base_url or "").rstrip("/")
         return [f"{base}/{path}" for path in sorted(paths)]
+
+
+def _staged_reason(register: Register, snapshot_id: str) -> str | None:
+    try:
+        return pending_entry(register, ("withdrawal", snapshot_id)).withdrawal.reason
+    except PublishError:
+        return None
 
 
 def _release(history: History, snapshot_id: str) -> Entry:
