@@ -11,6 +11,7 @@ from publisher.documents.policy import Policy
 from publisher.documents.registry import Approver, Approvers, Content, Copy, Metro, Metros, Registry
 from publisher.documents.release import Bindings, NamedApprover, Proposal, Window
 from publisher.documents.vocabulary import GLOBAL, MEASURES, ROLES
+from publisher.documents.waivers import Screening
 
 
 def default(model):
@@ -49,6 +50,7 @@ def content(metros, **changes):
         metros=Metros(format_version=1, metros=listed),
         columns=default(Columns),
         approvers=Approvers(format_version=1, approvers=approvers, service_key="ssh-ed25519 AAAA"),
+        screening=default(Screening),
     )
     return replace(whole, **changes)
 

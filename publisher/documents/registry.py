@@ -13,6 +13,7 @@ from publisher.documents.columns import Columns
 from publisher.documents.edges import Edge, has_cycle
 from publisher.documents.policy import Policy
 from publisher.documents.vocabulary import GLOBAL, MEASURES, NOTICE, NOTICE_ID, Measure, RegisterStatus, Role
+from publisher.documents.waivers import Screening
 
 _URL = r"^https?://[A-Za-z0-9.-]+(:[0-9]+)?(/[A-Za-z0-9._~%/+-]*)?$"
 Url = Annotated[str, Field(max_length=300, pattern=_URL)]
@@ -138,6 +139,7 @@ class Content:
     metros: Metros
     columns: Columns
     approvers: Approvers
+    screening: Screening
 
     @classmethod
     def files(cls) -> dict[str, type[Document]]:

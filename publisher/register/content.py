@@ -1,15 +1,27 @@
 """The content registry's files: the working copy that the team edits, and the same files in a revision."""
 
 from collections.abc import Callable, Mapping
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
 from publisher.documents.base import dump
+from publisher.documents.parsing import validate
 from publisher.documents.registry import Content
 from publisher.errors import InputError
 from publisher.register import files, layout
 
 CONTENT_FILES = {f"{name}.json": model for name, model in Content.files().items()}
+
+
+def default_documents() -> dict[str, Any]:
+    """What a new register starts with: every file but its metros and its approvers."""
+    folder = resources.files("publisher.content_registry") / "defaults"
+    return {
+        name: validate(model, (folder / f"{name}.json").read_bytes(), name)
+        for name, model in Content.files().items()
+        if name not in ("metros", "approvers")
+    }
 
 
 def working_files(root: Path) -> dict[str, bytes]:

@@ -23,11 +23,14 @@ CHECKSUMS: Final = "SHA256SUMS"
 SIGNERS: Final = "allowed_signers"
 PAGES: Final = "pages"
 WITHDRAWAL: Final = "withdrawal.json"
+SCREEN_REPORT: Final = "screen-report.json"
+SCREEN_REPORT_SIGNATURE: Final = "screen-report.json.sig"
 
 # What the checksums cover beside the pages. The diff stays off the site, since it
 # repeats the bands of the release before, which may yet be withdrawn.
 DOWNLOADS: Final = (PROPOSAL, SNAPSHOT, SIGNERS)
 RELEASE_FILES: Final = (*DOWNLOADS, CHECKSUMS, DIFF, ATTESTATION, ATTESTATION_SIGNATURE)
+REPORT_FILES: Final = (SCREEN_REPORT, SCREEN_REPORT_SIGNATURE)  # in a revision that has new text
 
 REGISTRY: Final = "registry"  # what commands call the pending revision
 

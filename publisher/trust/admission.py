@@ -11,6 +11,7 @@ from publisher.documents.parsing import parse, validate
 from publisher.documents.registry import Content
 from publisher.documents.release import Attestation, Compared, NamedApprover, Proposal, Snapshot, Withdrawal
 from publisher.documents.vocabulary import ROLES
+from publisher.documents.waivers import ScreenReport
 from publisher.errors import RefusedError
 from publisher.register import files, layout
 from publisher.register.content import CONTENT_FILES, load_content
@@ -18,6 +19,7 @@ from publisher.trust.approval import Panel, check_signatures, panel_of
 from publisher.trust.history import Entry, History
 from publisher.trust.revisions import revision_panel, succession_problems
 from publisher.trust.signatures import signer
+from publisher.trust.texts import new_texts, new_waivers, report_on, reporting_key, texts
 
 _FILES: dict[Kind, Collection[str]] = {
     "registry": CONTENT_FILES,
@@ -51,6 +53,7 @@ def admit(root: Path, history: History, kind: Kind, subject: str, *, pending: bo
     if kind == "registry":
         content = load_content(data, folder, parse if pending else validate)
         panel = _check_revision(history, subject, content)
+        _check_screening(history, folder, content, data)
     else:
         content, panel = history.content, panel_of(history.content)
     entry = Entry(item, sha256(data[layout.ITEM]), data, content, panel, {})
@@ -68,7 +71,7 @@ def admit(root: Path, history: History, kind: Kind, subject: str, *, pending: bo
 
 def new_item(history: History, content: Content, kind: Kind, subject: str, data: Mapping[str, bytes]) -> bytes:
     """The file that approvers sign. It is canonical JSON, so that `sha256sum` gives its digest."""
-    bound = {file: sha256(data[file]) for file in _FILES[kind]}
+    bound = {file: sha256(data[file]) for file in _bound_files(kind, data)}
     register_id = content.registry.register_id
     return canonical(
         Item(format_version=1, register_id=register_id, kind=kind, subject=subject, previous=history.head, files=bound)
@@ -86,21 +89,25 @@ def release_panel(content: Content, proposal: Proposal) -> Panel:
     return replace(panel, approvers=named)
 
 
+def _bound_files(kind: Kind, present: Collection[str]) -> list[str]:
+    return [*_FILES[kind], *(layout.REPORT_FILES if kind == "registry" and layout.SCREEN_REPORT in present else ())]
+
+
 def _read(root: Path, kind: Kind, subject: str) -> tuple[Item, dict[str, bytes]]:
     folder = layout.folder_of(kind, subject)
     present = {entry.name for entry in files.entries(root, folder) if entry.is_file()}
-    wanted = (layout.ITEM, *_FILES[kind], *layout.APPROVALS)
+    wanted = (layout.ITEM, *_bound_files(kind, present), *layout.APPROVALS)
     data = {file: found for file in wanted if file in present and (found := files.read(root, f"{folder}/{file}"))}
     if layout.ITEM not in data:
         raise RefusedError(f"{folder}/{layout.ITEM} is missing.")
     item = validate(Item, data[layout.ITEM], f"{folder}/{layout.ITEM}")
     named = (item.kind, item.subject, set(item.files))
-    if data[layout.ITEM] != canonical(item) or named != (kind, subject, set(_FILES[kind])):
+    if data[layout.ITEM] != canonical(item) or named != (kind, subject, set(_bound_files(kind, item.files))):
         raise RefusedError(f"{folder}/{layout.ITEM} has changed, or belongs to another item.")
     found_digests = {file: sha256(data[file]) for file in item.files if file in data}
     if problems := files.differences(folder, found_digests, item.files):
         raise RefusedError(*problems)
-    return item, data
+    return item, {file: data[file] for file in data if file in item.files or file not in layout.REPORT_FILES}
 
 
 def _check_revision(history: History, subject: str, content: Content) -> Panel:
@@ -111,6 +118,25 @@ def _check_revision(history: History, subject: str, content: Content) -> Panel:
     if problems := [f"{folder}/{problem}" for problem in succession_problems(before, content)]:
         raise RefusedError(*problems)
     return revision_panel(before, content)
+
+
+def _check_screening(history: History, folder: str, content: Content, data: Mapping[str, bytes]) -> None:
+    """Any configuration of the screen will do here, so that approved revisions hold under later versions."""
+    written = texts(content)
+    for place, waiver in content.screening.waivers.items():
+        if place not in written or waiver.text_digest != sha256(written[place].text.encode()):
+            raise RefusedError(f"{folder}/screening.json: $.waivers: one is not for a text in this revision.")
+    source = f"{folder}/{layout.SCREEN_REPORT}"
+    if layout.SCREEN_REPORT not in data:
+        if new_texts(history, content) or new_waivers(history, content):
+            raise RefusedError(f"{source} is missing: the revision's new text has not been through the screen.")
+        return
+    key = signer(data[layout.SCREEN_REPORT_SIGNATURE], "service", data[layout.SCREEN_REPORT])
+    if key != fingerprint(reporting_key(history, content)):
+        raise RefusedError(f"{source} is not signed by this register's service key: it was not made by the vault.")
+    report = validate(ScreenReport, data[layout.SCREEN_REPORT], source)
+    if report != report_on(history, content, report.configuration_digest):
+        raise RefusedError(f"{source} is about other texts or waivers than the revision has.")
 
 
 def _check_attestation(history: History, entry: Entry) -> None:

@@ -6,13 +6,12 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from publisher.documents.parsing import validate
 from publisher.documents.registry import Approvers, Content
 from publisher.documents.vocabulary import ROLES, Role
 from publisher.errors import InputError
 from publisher.records.settings import Reading
 from publisher.register import changes, layout
-from publisher.register.content import content_files
+from publisher.register.content import content_files, default_documents
 from publisher.trust.history import History
 from publisher.vault import log
 from publisher.vault.location import vault_folder
@@ -20,6 +19,7 @@ from publisher.vault.organizations import store_organizations
 from publisher.vault.service import add_service_key
 from publisher.vault.store import blank_database, new_vault, save
 from publisher.workflow.approvers import read_approver
+from publisher.workflow.clearance import cleared
 from publisher.workflow.opening import Folder, Register
 from publisher.workflow.revise import revision_changes
 
@@ -50,11 +50,7 @@ def init(
     people = tuple(read_approver(role, key) for role, key in approvers)
     metro_list = read_metros(Path(metros), Reading(sheet=sheet))
     organization_list = read_organizations(Path(organizations), Reading(sheet=sheet))
-    defaults = {
-        name: validate(model, files("publisher.content_registry").joinpath(f"defaults/{name}.json").read_bytes(), name)
-        for name, model in Content.files().items()
-        if name not in ("metros", "approvers")
-    }
+    defaults = default_documents()
     register = Register(root, History())
 
     with new_vault(vault_folder(root, register_id), blank_database(register_id)) as vault:
@@ -62,11 +58,12 @@ def init(
         defaults["registry"] = defaults["registry"].model_copy(update=own)
         defaults["policy"] = defaults["policy"].model_copy(update={"single_operator": single_operator})
         defaults["approvers"] = Approvers(format_version=1, approvers=people, service_key=add_service_key(vault))
-        content = register.checked(Content(metros=metro_list, **defaults))  # type: ignore[arg-type]
+        content = register.checked(Content(metros=metro_list, **defaults))
+        content, report = cleared(register, vault, content)
         log.record(vault, "init")
         wanted = {
             **_repository_files(root),
-            **revision_changes(register, vault, content_files(content), content),
+            **revision_changes(register, vault, content_files(content) | report, content),
             layout.STAMP: f"{log.stamp(vault)}\n".encode(),
         }
         root.mkdir(parents=True, exist_ok=True)

@@ -4,12 +4,16 @@ from pathlib import Path
 
 from publisher.documents.base import sha256
 from publisher.documents.chain import Kind
+from publisher.documents.parsing import validate
+from publisher.documents.waivers import ScreenReport
 from publisher.errors import InputError, RefusedError
 from publisher.gate.digests import digest_of_overlap
 from publisher.gate.verdict import run_gate
 from publisher.register import files, layout
+from publisher.screening.configuration import configuration_digest
 from publisher.trust.admission import OutOfDateError, admit
 from publisher.trust.history import Entry, History
+from publisher.trust.texts import settings_for
 from publisher.workflow.opening import Register
 
 Address = tuple[Kind, str]
@@ -57,6 +61,7 @@ def pending_entry(register: Register, address: Address, *, thorough: bool = True
         raise InputError(f"{layout.name_of(*address)} is not waiting for approval. See `publish status`.")
     try:
         entry = admit(register.root, register.history, *address, pending=True)
+        _require_same_screen(register.history, entry)
         if thorough and (faults := folder_faults(register.root, entry) or _audit_faults(entry)):
             raise RefusedError(*faults)
     except OutOfDateError:
@@ -85,6 +90,15 @@ def folder_faults(root: Path, entry: Entry) -> list[str]:
         expected |= {layout.checksum_source(path): checksum for path, checksum in entry.checksums.items()}
     faults = files.differences(entry.folder, files.digests(root, entry.folder), expected)
     return faults + (_gate_faults(entry) if entry.item.kind == "release" else [])
+
+
+def _require_same_screen(history: History, entry: Entry) -> None:
+    if data := entry.files.get(layout.SCREEN_REPORT):
+        report = validate(ScreenReport, data, f"{entry.folder}/{layout.SCREEN_REPORT}")
+        if report.configuration_digest != configuration_digest(settings_for(history, entry.content)):
+            raise RefusedError(
+                f"{entry.folder}: its text was screened under another configuration than this version of publish has."
+            )
 
 
 def _gate_faults(entry: Entry) -> list[str]:

@@ -11,12 +11,13 @@ from publisher.errors import InputError, RefusedError
 from publisher.records.settings import Reading
 from publisher.register import files, layout
 from publisher.register.changes import Changes
-from publisher.register.content import content_files
+from publisher.register.content import CONTENT_FILES, content_files
 from publisher.trust.admission import new_item
 from publisher.trust.revisions import revision_panel
 from publisher.vault import log
 from publisher.vault.organizations import has_organizations, load_organizations, store_organizations
 from publisher.vault.store import Vault
+from publisher.workflow.clearance import cleared
 from publisher.workflow.opening import Folder, Register, commit, open_register, vault_if_here, vault_of
 
 
@@ -44,16 +45,22 @@ def revise(
             return stage_revision(register, vault, content)
 
 
-def stage_revision(register: Register, vault: Vault | None, content: Content) -> bool:
+def waive(folder: Folder, places: Sequence[str]) -> bool:
+    """Stage the edited registry with a waiver for what the screen finds at these places. Approvers sign it too."""
+    with open_register(folder) as register, vault_of(register, may_be_stale=True) as vault:
+        return stage_revision(register, vault, register.working, places)
+
+
+def stage_revision(register: Register, vault: Vault | None, content: Content, waived: Sequence[str] = ()) -> bool:
     """Make `content` the working copy and the pending revision. Signatures on a different pending one are void."""
     history = register.history
-    register.checked(content)
+    content, report = cleared(register, vault, register.checked(content), waived)
     fresh, unchanged = content_files(content), content_files(register.working)
     data = {name: register.working_files[name] if fresh[name] == unchanged[name] else fresh[name] for name in fresh}
     if history.entries and content == history.content:
         commit(register, vault, dropped_revision(register))
         return False
-    commit(register, vault, revision_changes(register, vault, data, content))
+    commit(register, vault, revision_changes(register, vault, data | report, content))
     return True
 
 
@@ -66,7 +73,7 @@ def revision_changes(register: Register, vault: Vault | None, data: Mapping[str,
         )
     folder = layout.folder_of("registry", history.next_revision)
     item = new_item(history, content, "registry", history.next_revision, data)
-    working = {f"{layout.CONTENT}/{name}": one for name, one in data.items()}
+    working = {f"{layout.CONTENT}/{name}": data[name] for name in CONTENT_FILES}
     if files.read(register.root, f"{folder}/{layout.ITEM}") == item and _intact(register, folder, data):
         return working
     if vault:
