@@ -1,5 +1,166 @@
-"""Commands for screening."""
+"""Commands that screen text, show it in private, and let protected material out."""
+
+import json
+import sys
+import textwrap
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-COMMANDS: list[click.Command] = []
+from publisher.cli.common import FILE, HERE, next_step
+from publisher.cli.registry import report_staged
+from publisher.errors import RefusedError
+
+if TYPE_CHECKING:
+    from publisher.documents.protected import Grant
+
+_COLUMN = 48
+_key_option = click.option(
+    "--key", type=FILE, required=True, help="Your private key, or its .pub file if ssh-agent holds it."
+)
+
+
+@click.command()
+@click.argument("file", type=FILE)
+def screen(file: Path) -> None:
+    """Look in a text for what must not be published.
+
+    It exits 1 on a finding or a block. It prints where each finding is, never what it says, and keeps the text and
+    its masked candidate in the vault.
+    """
+    from publisher.workflow.screen import screen
+
+    done = screen(HERE, file)
+    click.echo("\n".join(done.lines) or "No findings. The screen does not catch everything: read the text too.")
+    if done.unchecked:
+        raise RefusedError("the text was not checked for organizations or subject ids.", *done.unchecked)
+    click.echo(f"Kept in the vault as {done.text_id}.")
+    next_step(f"publish review {done.text_id} --key KEY", "by a privacy approver")
+    if not done.passed:
+        raise RefusedError("the text did not pass the screen.")
+
+
+@click.command()
+@click.argument("places", metavar="PLACE...", nargs=-1, required=True)
+def waive(places: tuple[str, ...]) -> None:
+    """Stage your edits with a waiver for the findings at each PLACE.
+
+    `publish revise` names the places. The text is then published as it is, if both approvers sign.
+    """
+    from publisher.workflow.revise import waive
+
+    report_staged(waive(HERE, places))
+
+
+@click.command()
+@click.argument("name", metavar="TEXT_ID")
+@_key_option
+def review(name: str, key: Path) -> None:
+    """Show a privacy approver a screened text beside its candidate.
+
+    The output is protected: keep it out of logs. Each use is logged, and approves nothing.
+    """
+    from publisher.workflow.findings import described
+    from publisher.workflow.kept_texts import review
+
+    found = review(HERE, name, key)
+    text, screened, model = found.text, found.text.screened, found.text.settings.model
+    click.echo(f"File: {text.file}\nScreened: {found.screened_at}\nSource SHA-256: {text.source_digest}")
+    click.echo(f"Model: {model or 'none'}\nConfiguration: {screened.configuration_digest}\n")
+    candidate = "(none: the text is blocked)" if screened.masked is None else screened.masked
+    click.echo("\n".join(_side_by_side(f"ORIGINAL\n{text.source}", f"CANDIDATE\n{candidate}")) + "\n")
+    for line, one in zip(described(text.source, screened.findings, ()), screened.findings, strict=True):
+        click.echo(f"{line}: {_escaped(text.source[one.start : one.end])}")
+    blocks = described("", (), screened.blocked) + found.drift
+    click.echo("\n".join([*blocks, "This viewing is logged. It approves nothing."]))
+    next_step("publish screen FILE" if blocks else f"publish grant request text {name} --to FILE")
+
+
+def _side_by_side(left: str, right: str) -> Iterator[str]:
+    for pair in zip_longest(left.split("\n"), right.split("\n"), fillvalue=""):
+        wrapped = (textwrap.wrap(_escaped(line.removesuffix("\r")), _COLUMN) or [""] for line in pair)
+        yield from (f"{one:<{_COLUMN}} | {other}".rstrip() for one, other in zip_longest(*wrapped, fillvalue=""))
+
+
+def _escaped(text: str) -> str:
+    """A control character or a direction override could make the terminal show other text than is there."""
+    return "".join(one if one.isprintable() else ascii(one)[1:-1] for one in text)
+
+
+@click.group()
+def grant() -> None:
+    """Ask for, or sign, leave to export protected material."""
+
+
+@grant.command()
+@click.argument("material", type=click.Choice(["text", "counts"]))
+@click.argument("subject", metavar="ID")
+@click.option("--to", "destination", type=click.Path(), required=True, help="A new file outside the register.")
+@click.option("--hours", default=24, show_default=True, help="How long the grant lasts, from now.")
+def request(**terms: Any) -> None:
+    """Ask to export a screened text's masked candidate, or a release's exact counts."""
+    from publisher.workflow.grants import request_grant
+
+    name = request_grant(HERE, **terms)
+    click.echo(f"Asked for grant {name}. It has no effect until two approvers sign it.")
+    next_step(f"publish grant sign {name} --key KEY", "by each approver")
+
+
+@grant.command()
+@click.argument("name", metavar="GRANT_ID")
+@_key_option
+@click.option("--yes", "-y", is_flag=True, help="At a terminal, sign without asking.")
+def sign(name: str, key: Path, yes: bool) -> None:
+    """Show a grant's terms, and sign them."""
+    from publisher.workflow.grants import sign_grant
+
+    def review(grant: "Grant") -> None:
+        what = "the masked candidate of text" if grant.material == "text" else "the exact counts of release"
+        click.echo(f"Export: {what} {grant.subject}\nDigest: {grant.material_digest}")
+        click.echo(f"To: {grant.destination}\nOnce, before: {grant.expires.isoformat()}")
+        if not yes and sys.stdin.isatty():
+            click.confirm("Sign?", abort=True)
+
+    if awaiting := sign_grant(HERE, name, key, review=review):
+        click.echo(f"Grant {name} has no effect until another person signs it as {awaiting[0]}.")
+        next_step(f"publish grant sign {name} --key KEY", f"by the {awaiting[0]} approver")
+    else:
+        click.echo(f"Grant {name} has both signatures.")
+        next_step(f"publish export {name}")
+
+
+@click.command()
+@click.argument("name", metavar="GRANT_ID")
+def export(name: str) -> None:
+    """Write the file that a signed grant allows, and use the grant up."""
+    from publisher.workflow.grants import export
+
+    click.echo(f"Wrote {export(HERE, name)}. It is still protected material. The grant is used up.")
+    next_step("git commit .publish-stamp", "so that an older copy of the vault is noticed")
+
+
+@click.command()
+@click.argument("examples", metavar="FILE.jsonl", type=FILE)
+@click.option("--model", metavar="NAME@REVISION", help="A Hugging Face model and its commit. Default: the register's.")
+@click.option("--threshold", default=30, show_default=True, metavar="PERCENT", help="The threshold for --model.")
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", show_default=True)
+def evaluate(examples: Path, model: str | None, threshold: int, form: str) -> None:
+    """Measure the screen on labelled texts. It needs no register.
+
+    Each line is {"text": "...", "spans": [[start, end, "category"], ...]}.
+    """
+    from publisher.documents.parsing import validate
+    from publisher.documents.screening import ModelSettings
+    from publisher.workflow.screen import evaluate
+
+    name, _, revision = (model or "").partition("@")
+    given = json.dumps({"name": name, "revision": revision, "threshold_percent": threshold})
+    found = evaluate(HERE, examples, validate(ModelSettings, given, "--model NAME@REVISION") if model else None)
+    click.echo(json.dumps(found.as_json(), indent=2) if form == "json" else "\n".join(found.lines()))
+    next_step("publish screen FILE", err=True)
+
+
+COMMANDS = [screen, waive, review, grant, export, evaluate]
