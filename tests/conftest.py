@@ -64,3 +64,10 @@ def released(stages, tmp_path):
 def drafted(stages, tmp_path):
     """With q1 released, and a draft of q2 that is neither signed nor committed."""
     return stages["drafted"].copy(tmp_path / "drafted")
+
+
+@pytest.fixture
+def quick_backups(monkeypatch):
+    """Backups without encryption, which is slow by design. tests/vault/ has the real thing."""
+    monkeypatch.setattr("pyrage.passphrase.encrypt", lambda data, passphrase: data)
+    monkeypatch.setattr("pyrage.passphrase.decrypt", lambda data, passphrase: data)

@@ -9,6 +9,7 @@ from publisher.errors import InputError, RefusedError
 from publisher.register import files, layout
 from publisher.trust.admission import OutOfDateError, admit
 from publisher.trust.history import Entry, History
+from publisher.trust.signatures import MissingProgramError
 
 _RESTORE = "That item is listed in the chain, and an approved item never changes. Restore it from git."
 _SHARED = f"{layout.CHAIN} {layout.CONTENT} {layout.SITE} {layout.STAMP}"
@@ -24,6 +25,8 @@ def read_history(root: Path) -> History:
             entry = admit(root, history, link.kind, link.subject, pending=False)
         except OutOfDateError as error:
             raise RefusedError(f"{layout.CHAIN}: an item was dropped or moved. {error}") from None
+        except MissingProgramError:
+            raise
         except (InputError, RefusedError) as error:
             raise RefusedError(*error.args, _RESTORE) from None
         history = extended(history, entry)

@@ -18,6 +18,10 @@ Capacity = Role | Literal["service", "identity"]
 _FINGERPRINT = r"SHA256:[A-Za-z0-9+/]{43}"
 
 
+class MissingProgramError(InputError):
+    """No signature can be checked here, which says nothing about the register."""
+
+
 def sign(key: Path, capacity: Capacity, message: bytes) -> bytes:
     """Sign with a private key, or with a public one whose private half is in ssh-agent."""
     at_terminal = sys.stdin is not None and sys.stdin.isatty()
@@ -82,7 +86,7 @@ def _ssh_keygen(*arguments: str | Path, message: bytes = b"", ask: bool = False)
         silent = {**os.environ, "SSH_ASKPASS_REQUIRE": "never"}
         return subprocess.run(command, input=message, capture_output=True, start_new_session=True, env=silent)
     except FileNotFoundError:
-        raise InputError("ssh-keygen is not on the PATH. Install the OpenSSH client, 8.2 or later.") from None
+        raise MissingProgramError("ssh-keygen is not on the PATH. Install the OpenSSH client, 8.2 or later.") from None
 
 
 def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:

@@ -1,0 +1,104 @@
+"""`publish verify`, the workflow that runs it, and the check without it."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.simulator import COMMAND
+
+PROJECT = Path(__file__).parents[2]
+
+
+def test_one_changed_byte_in_any_released_file_fails(released):
+    approver = released.without_vault()
+    files = released.files("snapshots") | released.files("site") | released.files("content_registry")
+    for number, (path, data) in enumerate(sorted(files.items())):
+        at = number * 7919 % len(data)
+        (released.root / path).write_bytes(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :])
+        assert "the register is broken" in approver.run("verify", status=1), path
+        (released.root / path).write_bytes(data)
+    approver.run("verify")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "site/a",
+        "snapshots/a",
+        "snapshots/q1/pages/a",
+        "snapshots/q9/proposal.json",
+        "content_registry/revisions/0001/a",
+    ],
+)
+def test_a_stray_file_or_link_fails(released, path):
+    (stray := released.root / path).parent.mkdir(exist_ok=True)
+    stray.write_text("subject_id\n")
+    assert path in released.run("verify", status=1)
+    stray.unlink()
+    stray.symlink_to(released.home / "metros.csv")
+    assert path in released.run("verify", status=1)
+
+
+@pytest.mark.parametrize("mode", [0o644, 0o400])
+def test_a_recovery_plan_that_came_with_the_checkout_writes_nothing_outside(ready, mode):
+    (work := ready.root / ".publish").mkdir()
+    (work / "payload").touch()
+    (work / "plan").write_text(json.dumps([["../planted", ".publish/payload"]]))
+    (work / "plan").chmod(mode)
+    assert "not written by a command" in ready.run("verify", status=1)
+    assert not (ready.home / "planted").exists()
+
+
+def test_only_the_base_shows_that_the_newest_item_or_the_site_was_dropped(released):
+    shutil.rmtree(released.root / "site")
+    assert "has less than it had" in released.run("verify", "--base", "HEAD", status=1)
+    released.git("restore", "--source=HEAD~1", "snapshots")
+    released.run("verify")
+    assert "not the start of this one" in released.run("verify", "--base", "HEAD", status=1)
+    assert "cannot read the commit" in released.run("verify", "--base", "nowhere", status=2)
+
+
+def test_the_workflows_lines_pass_a_pending_draft_and_pin_the_fingerprint(drafted):
+    lines = re.findall(r"run: (publish .*)", (drafted.root / ".github/workflows/verify-register.yml").read_text())
+    summary = drafted.home / "summary.md"
+
+    def job(fingerprint):
+        variables = {"BASE": "HEAD~1", "FINGERPRINT": fingerprint, "GITHUB_STEP_SUMMARY": str(summary)}
+        variables["PATH"] = f"{Path(COMMAND[0]).parent}:{os.environ['PATH']}"
+        script = ["bash", "-ec", "\n".join(lines)]
+        return subprocess.run(script, cwd=drafted.root, env=os.environ | variables, capture_output=True, text=True)
+
+    passed = job(drafted.read("snapshots/chain.json")["links"][0]["item_digest"])
+    assert (passed.returncode, "q2 is sound, and awaiting approval" in passed.stdout) == (0, True)
+    assert re.findall(r"## Release (\w+)", summary.read_text()) == ["q1", "q2"]
+    assert "another register" in job("0" * 64).stderr
+
+
+def test_the_guides_lines_are_the_sites_and_check_a_release(released):
+    lines = re.findall(r"```sh\n(.*?)```", (PROJECT / "docs/approving.md").read_text(), re.DOTALL)[-1]
+    assert lines == (PROJECT / "templates/site/verify.sh").read_text()
+    folder = released.root / "site/releases/q1"
+
+    def check():
+        return subprocess.run(["sh", "-ec", lines], cwd=folder, capture_output=True, text=True)
+
+    assert re.fullmatch(r"(Good .*\n){3}1\n1\n", check().stdout)
+    assert check().returncode == 0
+    for name in ("index.html", "snapshot.json", "SHA256SUMS", "attestation.json", "item.json"):
+        data = (folder / name).read_bytes()
+        (folder / name).write_bytes(data + b"\n")
+        assert check().returncode, name
+        (folder / name).write_bytes(data)
+
+
+def test_a_missing_program_is_named(ready, monkeypatch, tmp_path):
+    ssh_keygen = shutil.which("ssh-keygen")
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert "ssh-keygen is not on the PATH" in ready.run("verify", status=2)
+    (tmp_path / "ssh-keygen").symlink_to(ssh_keygen)
+    assert "needs git" in ready.run("verify", "--base", "HEAD", status=2)
