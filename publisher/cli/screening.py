@@ -34,7 +34,8 @@ def screen(file: Path) -> None:
     from publisher.workflow.screen import screen
 
     done = screen(HERE, file)
-    click.echo("\n".join(done.lines) or "No findings. The screen does not catch everything: read the text too.")
+    for line in ["No findings. The screen does not catch everything: read it too."] if done.passed else done.lines:
+        click.echo(line)
     if done.unchecked:
         raise RefusedError("the text was not checked for organizations or subject ids.", *done.unchecked)
     click.echo(f"Kept in the vault as {done.text_id}.")

@@ -28,6 +28,8 @@ from publisher.vault.store import Vault
 from publisher.workflow.findings import described
 from publisher.workflow.opening import Register
 
+_Result = tuple[tuple[Finding, ...], tuple[BlockCode, ...]]
+
 _MAX_LINES = 30
 # Two words or more, of which one has no capital: "Austin without Acme", but not "Pass Christian".
 _REMARK = re.compile(r"(?=.*[ _])(?:.*[ _(])?[a-zäöüß]+(?![^\W_])")
@@ -80,9 +82,7 @@ def _required(vault: Vault | None) -> Vault:
     return vault
 
 
-def _screened(
-    register: Register, vault: Vault, content: Content, new: Mapping[str, Written]
-) -> dict[str, tuple[tuple[Finding, ...], tuple[BlockCode, ...]]]:
+def _screened(register: Register, vault: Vault, content: Content, new: Mapping[str, Written]) -> dict[str, _Result]:
     from publisher.screening.screen import screener
     from publisher.workflow.vocabulary import public_vocabulary, whole_vocabulary
 
@@ -94,7 +94,7 @@ def _screened(
     has_remarks = bool(register.history.entries) and any(map(_is_remark, names.values()))
     vocabulary = whole_vocabulary(register, vault, content) if prose or has_remarks else public_vocabulary(content)
 
-    results = {}
+    results: dict[str, _Result] = {}
     if prose:
         screen = screener(settings_for(register.history, content), vocabulary)
         results |= {place: _counted(one, screen(one.text)) for place, one in prose.items()}
@@ -109,7 +109,7 @@ def _is_remark(written: Written) -> bool:
     return written.kind == "name" and bool(_REMARK.match(written.text))
 
 
-def _counted(written: Written, screened: Screened) -> tuple[tuple[Finding, ...], tuple[BlockCode, ...]]:
+def _counted(written: Written, screened: Screened) -> _Result:
     """The findings and blocks that stand, given what this kind of text is there to say."""
     excused: set[Category] = set()
     if written.kind == "contact":

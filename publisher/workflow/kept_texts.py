@@ -37,7 +37,7 @@ def review(folder: Folder, name: str, key: Folder) -> Review:
             text = load_text(vault, name)
             at = [one.at for one in log.events(vault) if (one.action, one.detail) == ("screen", {"text": name})]
             found = Review(text, at[-1], drift(register, vault, text))
-            # Git does not wait for the lock, so a revocation may have been pulled while the key or the vault was awaited.
+            # Git does not wait for the lock, so a revocation may have been pulled since the first check.
             _require_privacy_role(read_history(register.root), viewer)
             log.note(vault, "review", text=name, key=viewer)
             vault.commit()
