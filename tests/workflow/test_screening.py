@@ -102,8 +102,8 @@ def test_a_missing_model_blocks_text_whatever_the_revision_waives_or_switches_of
     ready.without_vault().approve("registry")
     with ready.editing("content_registry/screening.json") as screening:
         screening["model"] = None
-    write_note(ready, NOTE)
-    assert "model_unavailable" in ready.run("waive", PLACE, status=1)
+    write_note(ready, NOTE, "scheduled_release_v1")
+    assert "model_unavailable" in ready.run("waive", "copy.entries.scheduled_release_v1", status=1)
     assert "model_unavailable" in screened(ready, "Hello.")
 
 
