@@ -85,10 +85,12 @@ def _require_unused(root: Path) -> None:
 
 
 def _repository_files(root: Path) -> dict[str, bytes]:
-    """What git and GitHub need. Lines that the folder already has are kept, and take precedence."""
+    """What git and GitHub need. Lines that the folder already has are kept."""
     templates = files("publisher.templates").joinpath("register")
     written = {_WORKFLOW: templates.joinpath("verify.yml").read_bytes()}
     for path, template in _GIT_FILES.items():
         existing = (root / path).read_bytes() if (root / path).is_file() else b""
-        written[path] = templates.joinpath(template).read_bytes() + existing
+        ours = templates.joinpath(template).read_bytes()
+        # The later line wins. What a team ignores stays ignored, but its `* text=auto` must not touch signed bytes.
+        written[path] = ours + existing if template == "gitignore" else (existing + b"\n" + ours).lstrip()
     return written
