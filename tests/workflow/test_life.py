@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.simulator import Team, people, population, write_table
+from tests.simulator import ORGANIZATIONS, Team, people, population, write_table
 
 pytestmark = pytest.mark.usefixtures("quick_backups")
 EDGE = people(50, "north") + people(160, "south") + people(160, "")  # one fewer changes north's band
@@ -145,6 +145,33 @@ def test_a_vault_that_lost_only_an_exclusion_is_stale_even_after_other_events(re
     ready.run("exclude", "north-person-2")
     ready.propose("q1")
     assert "stale" in ready.build("q1", population(), status=1)
+
+
+def test_a_vault_that_lost_its_service_key_and_organization_list_can_go_on(ready):
+    shutil.copytree(ready.vault, ready.home / "old")
+    listed = write_table(ready.home / "more.csv", [{"organization_id": one} for one in (*ORGANIZATIONS, "org-new")])
+    ready.run("rotate-key")
+    ready.run("revise", "--organizations", listed)
+    ready.approve("registry")
+    ready.vault = ready.home / "old"
+    ready.run("recover", "--accept-loss")
+    ready.propose("q1")
+    assert "publish revise --organizations" in ready.build("q1", population(), status=1)
+    ready.run("revise", "--organizations", listed)
+    assert "publish rotate-key" in ready.build("q1", population(), status=1)
+    ready.run("rotate-key")
+    ready.approve("registry")
+    ready.build("q1", population())
+
+
+def test_approvers_revoke_a_key_and_withdraw_a_release_without_the_vault(released):
+    team = released.without_vault()
+    team.run("approver", "revoke", "spare@example.org")
+    team.approve("registry")
+    team.run("withdraw", "q1", "--reason", "privacy_concern_v1")
+    team.approve("q1.withdrawal")
+    team.run("build")
+    assert "q1: withdrawn\n" in team.run("status")
 
 
 def test_a_conflict_in_the_stamp_is_not_taken_for_a_stale_vault(ready):
