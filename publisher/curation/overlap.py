@@ -7,7 +7,7 @@ from scipy.sparse import csr_array, triu
 
 from publisher.documents.columns import Column
 from publisher.documents.registry import Content
-from publisher.records.export import _apply, _organizations
+from publisher.records.export import apply_columns, organization_numbers
 from publisher.records.hierarchy import Hierarchy
 from publisher.records.layout import Layout
 from publisher.records.links import join
@@ -27,9 +27,9 @@ def shared_people(
     headers: dict[str, str] = {column: content.columns.headers.get(column, column) for column in _COLUMNS}
     required = [column for column in _COLUMNS if column not in content.columns.absent]
     table = read_table(path, Layout(headers=headers, required=required), reading)
-    _apply(content.columns, table)
+    apply_columns(content.columns, table)
     subjects, lineages = identifiers(table, "subject_id"), identifiers(table, "lineage_id")
-    organization = _organizations(table, hierarchy)
+    organization = organization_numbers(table, hierarchy)
     table.refuse("subject_id", subjects.codes == BLANK, "blank; every row needs an identifier.")
     table.problems.raise_any()
 

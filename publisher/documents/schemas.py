@@ -12,9 +12,10 @@ from publisher.documents.counts import Counts
 from publisher.documents.registry import Content
 from publisher.documents.release import Attestation, Proposal, Snapshot, Withdrawal
 from publisher.documents.spending import Spending
+from publisher.documents.waivers import ScreenReport
 
 MODELS: list[type[Document]] = [Proposal, Candidate, Snapshot, Attestation, Withdrawal, Item, Chain]
-MODELS += [Counts, Spending]
+MODELS += [Counts, Spending, ScreenReport]
 MODELS += Content.files().values()
 
 

@@ -52,7 +52,7 @@ def read_export(
     table = read_table(path, _layout(content.columns, proposal), reading)
     if not len(table.rows):
         raise table.problems.fatal("has no rows below its header; export it again.")
-    _apply(content.columns, table)
+    apply_columns(content.columns, table)
     hierarchy = Hierarchy(organizations)
     metro, metros = _metros(table, content)
     granted_on, expires_on, updated_on = (
@@ -80,7 +80,7 @@ def read_export(
     rows = Rows(
         subjects=identifiers(table, "subject_id"),
         lineages=identifiers(table, "lineage_id"),
-        organization=_organizations(table, hierarchy),
+        organization=organization_numbers(table, hierarchy),
         metro=metro,
         metros=metros,
         standing=choices(table, "record_status", _STANDING, _one_of(*_STANDING), default="active"),
@@ -116,7 +116,7 @@ def _layout(columns: Columns, proposal: Proposal) -> Layout:
     )
 
 
-def _apply(columns: Columns, table: Table) -> None:
+def apply_columns(columns: Columns, table: Table) -> None:
     """Bring the table to the record format, as the content registry says."""
     for column in columns.absent:
         if column in table.columns:  # ignoring it could admit people whom it shows as withdrawn or lapsed
@@ -142,7 +142,7 @@ def _holds(table: Table, column: Column, ids: frozenset[str]) -> Mask:
     return few(table, column, table.column(column)).mapped(lambda text: value_key(text) in keys, np.bool_)
 
 
-def _organizations(table: Table, hierarchy: Hierarchy) -> NDArray[np.int32]:
+def organization_numbers(table: Table, hierarchy: Hierarchy) -> NDArray[np.int32]:
     coded = plain(table, "organization_id", listed=hierarchy.number)
     numbers = coded.mapped(lambda label: hierarchy.number.get(label, INVALID), np.int32)
     if (unlisted := numbers == INVALID).any():

@@ -90,8 +90,10 @@ def _screened(register: Register, vault: Vault, content: Content, new: Mapping[s
     defaults = set(texts(replace(content, **default_documents())).values())
     names = {place: one for place, one in new.items() if one.kind in ("name", "approver")}
     prose = {place: one for place, one in new.items() if place not in names and one not in defaults}
-    # The first names are not compared with the organization list: `init` takes any list, and has no waivers.
-    has_remarks = bool(register.history.entries) and any(map(_is_remark, names.values()))
+    if not register.history.entries:
+        # The first metros are the register's own, whatever they are called: "Seven Persons" is a real place.
+        names = {place: one for place, one in names.items() if not place.startswith("metros.")}
+    has_remarks = any(map(_is_remark, names.values()))
     vocabulary = whole_vocabulary(register, vault, content) if prose or has_remarks else public_vocabulary(content)
 
     results: dict[str, _Result] = {}

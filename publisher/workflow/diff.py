@@ -1,6 +1,7 @@
 """`publish diff`: what would change, or what did."""
 
 from publisher.errors import RefusedError
+from publisher.register import layout
 from publisher.review.diff import Diff, diff_of_entry
 from publisher.trust.history import History
 from publisher.workflow.items import any_entry, pending_entry, staged
@@ -20,6 +21,11 @@ def diff(folder: Folder, first: str | None = None, second: str | None = None, *,
             return [diff_of_entry(*any_entry(register, second), base=History((*before.entries, entry)))]
         if first:
             return [diff_of_entry(*any_entry(register, first))]
+        if register.has_unstaged_edits:
+            raise RefusedError(
+                f"{layout.CONTENT}/ has edits that are not staged, and that a diff would therefore leave out.",
+                "Stage them with `publish revise`, or name the item to show.",
+            )
         if (known := history_at(register, base) if base else history) is None:
             raise RefusedError(f"The chain at {base} is not the start of this one. See `publish verify --base`.")
         approved = [diff_of_entry(history.before(entry), entry) for entry in history.entries[len(known.entries) :]]

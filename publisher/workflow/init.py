@@ -7,11 +7,12 @@ from importlib.resources import files
 from pathlib import Path
 
 from publisher.documents.registry import Approvers, Content
-from publisher.documents.vocabulary import ROLES, Role
+from publisher.documents.vocabulary import Role
 from publisher.errors import InputError
 from publisher.records.settings import Reading
 from publisher.register import changes, layout
 from publisher.register.content import content_files, default_documents
+from publisher.trust.approval import panel_of
 from publisher.trust.history import History
 from publisher.vault import log
 from publisher.vault.location import vault_folder
@@ -71,7 +72,7 @@ def init(
             changes.recover(root)
             _require_unused(root)
             changes.apply(root, wanted, lambda: save(vault))
-    return Started(vault.folder, tuple(role for role in ROLES if len(content.approvers.active(role)) < 2))
+    return Started(vault.folder, panel_of(content).roles_without_spare())
 
 
 def _require_unused(root: Path) -> None:

@@ -13,6 +13,7 @@ from publisher.register import files, layout
 from publisher.screening.configuration import configuration_digest
 from publisher.trust.admission import OutOfDateError, admit
 from publisher.trust.history import Entry, History
+from publisher.trust.signatures import MissingProgramError
 from publisher.trust.texts import settings_for
 from publisher.workflow.opening import Register
 
@@ -64,6 +65,8 @@ def pending_entry(register: Register, address: Address, *, thorough: bool = True
         _require_same_screen(register.history, entry)
         if thorough and (faults := folder_faults(register.root, entry) or _audit_faults(entry)):
             raise RefusedError(*faults)
+    except MissingProgramError:
+        raise
     except OutOfDateError:
         name = files.shown(layout.name_of(*address))
         raise OutOfDateError(f"{name} is out of date: the chain has moved on. Run `{redo(address)}` again.") from None

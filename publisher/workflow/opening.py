@@ -43,6 +43,13 @@ class Register:
         approved = self.history.revision.files if self.history.entries else {}
         return any(approved.get(name) != data for name, data in self.working_files.items())
 
+    @property
+    def has_unstaged_edits(self) -> bool:
+        """Whether it differs from the pending revision too."""
+        folder = layout.folder_of("registry", self.history.next_revision)
+        staged = {name: files.read(self.root, f"{folder}/{name}") for name in self.working_files}
+        return self.has_edits and staged != self.working_files
+
     @cached_property
     def working(self) -> Content:
         """The working copy, if it is well formed and could follow the approved one."""

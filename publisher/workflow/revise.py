@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+from publisher.documents.edges import require_no_cycle
 from publisher.documents.organizations import Organizations
 from publisher.documents.registry import Content, Metros
 from publisher.errors import InputError, RefusedError
@@ -89,6 +90,7 @@ def dropped_revision(register: Register) -> Changes:
 
 
 def with_organizations(vault: Vault, content: Content, organizations: Organizations) -> Content:
+    require_no_cycle(organizations.edges, zip(organizations.ids, organizations.parents, strict=True))
     bound = {"organizations_digest": store_organizations(vault, organizations)}
     return replace(content, registry=content.registry.model_copy(update=bound))
 

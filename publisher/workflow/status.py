@@ -36,10 +36,7 @@ def status(folder: Folder) -> Status:
         history, built = register.history, site_history(register) or History()
         registry = (history.content if history.entries else register.working).registry
         pending = [_pending(register, address) for address in unapproved(register)]
-        revision = layout.folder_of("registry", history.next_revision)
-        if register.has_edits and any(
-            files.read(register.root, f"{revision}/{name}") != data for name, data in register.working_files.items()
-        ):
+        if register.has_unstaged_edits:
             pending.insert(0, Pending(layout.CONTENT, "edited, not staged", "publish revise"))
         steps = ["publish build"] if history.releases and built.head != history.head else []
         steps += [one.command for one in pending] + ["publish propose ID --from DATE --to DATE"]

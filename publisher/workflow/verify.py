@@ -13,6 +13,7 @@ from publisher.trust.history import Entry, History
 from publisher.workflow.items import folder_faults, is_staged, pending_entry, redo, unapproved
 from publisher.workflow.opening import Folder, Progress, Register, open_register, silent
 from publisher.workflow.publishing import MANIFEST, plan_site, read_manifest
+from publisher.workflow.spending import spending_faults
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def verify(
             faults.append("This register's fingerprint is not the one given: it is another register.")
         if base is not None:
             faults += _base_faults(register, built, base)
-        if faults:
+        if faults := faults + spending_faults(register, base):
             raise RefusedError(*faults)
         return Verified(
             fingerprint=history.fingerprint,

@@ -51,6 +51,7 @@ def test_a_revision_shows_each_changed_policy_copy_and_approver(released):
         policy["min_subjects"] = 40
     with released.editing("content_registry/copy.json") as copy:
         copy["entries"]["scheduled_release_v1"]["text"] = "This release was planned."
+    assert "not staged" in released.run("diff", status=1)
     released.run("approver", "retire", "spare@example.org")
     shown = released.without_vault().run("diff")
     assert "~ policy.min_subjects: '30' -> '40'" in shown

@@ -71,15 +71,15 @@ def test_a_copy_id_is_screened_and_not_repeated(ready):
     assert "org_3" not in said
 
 
-def test_init_takes_any_organizations_and_metro_names_but_no_count(tmp_path):
-    team = Team.start(tmp_path, metros={"a": "Best (three staff withdrew)"}, approvers=False)
+def test_init_takes_any_organizations_and_metro_names_but_a_later_name_is_screened(tmp_path):
+    team = Team.start(tmp_path, approvers=False)
     write_table(tmp_path / "organizations.csv", [{"organization_id": one} for one in ("Participation", "1", "Main")])
-    assert "metros.a: line 1, column 7: count" in team.run(*team.init_arguments(), status=1)
-    assert not team.files()
-    names = ("Best", "Pass Christian", "Frankfurt am Main", "Metro 1", "Thousand Oaks")
+    names = ("Best", "Pass Christian", "Frankfurt am Main", "Metro 1", "Thousand Oaks", "Seven Persons")
     write_table(tmp_path / "metros.csv", [{"metro_id": f"m{n}", "name": name} for n, name in enumerate(names)])
     team.run(*team.init_arguments())
     team.without_vault().approve("registry")
+    write_table(tmp_path / "metros.csv", [{"metro_id": "m0", "name": "Best (three staff withdrew)"}])
+    assert "metros.m0: line 1, column 7: count" in team.run("revise", "--metros", tmp_path / "metros.csv", status=1)
 
 
 def test_a_waiver_is_shown_signed_and_good_for_one_text(ready):
