@@ -19,7 +19,8 @@ _LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
 
 # Thai, kana and Han are written without spaces, so a name may start at any of their letters.
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = re.compile(rf"\d+|[^\W\d_{_UNSPACED}]+|[^\W_]")
+# A space or an ampersand, as pasted from a link or a web page, is no word.
+_TOKEN = re.compile(rf"%20|&(?:nbsp|amp);|(\d+|[^\W\d_{_UNSPACED}]+|[^\W_])")
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _ASCII_SEPARATORS = bytes(set(range(128)) - set(f"{string.ascii_lowercase}{string.digits}\n".encode()))
 
@@ -86,7 +87,7 @@ class View:
     @cached_property
     def tokens(self) -> list[tuple[int, int, str]]:
         """Each run of letters, and each run of digits."""
-        return [(*found.span(), found[0]) for found in _TOKEN.finditer(self.text)]
+        return [(*found.span(), found[0]) for found in _TOKEN.finditer(self.text) if found[1]]
 
 
 def view(source: str, read: Callable[[str], str] = fold_character) -> View:

@@ -16,8 +16,10 @@ _SHORT = 3
 
 
 def organization_phrases(organizations: Sequence[str]) -> Phrases:
-    """Each name and id, and each name as people say it: "Acme" for "The Acme Co. Ltd"."""
+    """Each name and id, and each name as people say it: "Acme" for "The Acme Co. (UK) Ltd"."""
     lines = as_lines(organizations).lower()
+    bracketed = [name for name in lines.split("\n") if " (" in name]
+    lines = "\n".join([lines, *(re.sub(r" \([^()]*\)", "", name) for name in bracketed)])
     names = lines.split("\n")
     # Written backward, a legal form follows a line break, which the regex engine finds far faster than an ending.
     forms = "|".join(re.escape(form[::-1]) for form in sorted(terms("legal_forms")))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from publisher.screening.folding import Span, View
-from publisher.screening.patterns import matches, pattern
+from publisher.screening.patterns import matches, pattern, sentences
 from publisher.screening.spans import Spans
 
 
@@ -27,6 +27,15 @@ def counts(text: View, harmless: list[Span], places: list[Span]) -> Iterator[Spa
         for start, end in matches(name, blanked):
             if not (years.hold(start, end) and pattern("year").fullmatch(blanked, start, end)):
                 yield start, end
+
+
+def counts_near_metros(text: View, harmless: list[Span], metros: list[Span], known: list[Span]) -> Iterator[Span]:
+    """In a sentence about a metro, a number that is not known as something else is a count: "Ashford fell to 24"."""
+    named, sentence = Spans(metros), sentences(text.text)
+    explained = Spans([*known, *metros, *matches("explained", text.text)])
+    for start, end in matches("lone_number", _blanked(text, harmless)):
+        if named.touch(*sentence(start)) and not explained.touch(start, end):
+            yield start, end
 
 
 def percentages(text: View, harmless: list[Span]) -> Iterator[Span]:

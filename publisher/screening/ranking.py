@@ -1,10 +1,9 @@
 """Language that ranks places, which the contract's section 2 forbids."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 
 from publisher.screening.folding import Span, View
-from publisher.screening.patterns import just_before, matches, phrases, terms
+from publisher.screening.patterns import just_before, matches, phrases, sentences, terms
 from publisher.screening.spans import Spans
 
 
@@ -13,11 +12,7 @@ def rankings(text: View, named_places: list[Span]) -> Iterator[Span]:
     named = Spans(named_places)
     places = Spans([*named_places, *phrases("places").find(text)])
     innocent = Spans(phrases("not_ranking").find(text))
-    stops = [0, *(end for _, end in matches("sentence_end", text.text)), len(text.text)]
-
-    def sentence(offset: int) -> Span:
-        index = bisect_right(stops, offset)
-        return stops[index - 1], stops[index]
+    sentence = sentences(text.text)
 
     def has_place(around: Span, start: int, end: int) -> bool:
         return places.touch(around[0], start) or places.touch(end, around[1])

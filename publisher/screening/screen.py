@@ -16,7 +16,7 @@ from publisher.screening.names import meant, organization_phrases, subjects
 from publisher.screening.patterns import matches, pattern
 from publisher.screening.phones import phones
 from publisher.screening.phrases import Phrases
-from publisher.screening.quantities import counts, percentages
+from publisher.screening.quantities import counts, counts_near_metros, percentages
 from publisher.screening.ranking import rankings
 from publisher.screening.religion import statuses
 from publisher.screening.spans import Spans, merged
@@ -27,8 +27,8 @@ MAX_CHARACTERS = 200_000
 
 Found = tuple[Category, Span]
 
-# Half a surrogate pair cannot be stored, and a NUL or a replacement character means that the text was decoded wrongly.
-_NOT_TEXT = re.compile("[\0\ud800-\udfff\ufffd]")
+# Half a surrogate pair cannot be stored. The rest is left by wrong decoding, as when UTF-8 is read as Windows-1252.
+_NOT_TEXT = re.compile("[\0\ud800-\udfff\ufffd]|\xc3[\xa4\xa8\xa9\xb6\xbc\u0153\u0178\u2013\u201e]|\xe2\u20ac")
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -91,9 +91,10 @@ def _finder(vocabulary: Vocabulary) -> Callable[[View, list[Found]], Iterator[Fo
         harmless = list(matches("harmless", text.text))
         shelter = Spans([*allowed.find(text), *harmless])
         in_view = [(category, _in_view(text, span)) for category, span in recognized]
-        places = [*metros.find(text), *(span for category, span in in_view if category == "place")]
+        own_places = list(metros.find(text, possessive=True))
+        places = [*own_places, *(span for category, span in in_view if category == "place")]
         names: dict[Category, Iterable[Span]] = {
-            "organization": meant(text, organizations.find(text), harmless),
+            "organization": meant(text, organizations.find(text, possessive=True), harmless),
             "subject": meant(text, subjects(text, vocabulary.are_subjects), harmless),
             "email": matches("email", text.text),
             "phone": phones(text, harmless),
@@ -110,6 +111,7 @@ def _finder(vocabulary: Vocabulary) -> Callable[[View, list[Found]], Iterator[Fo
             *((one, span) for one, spans in statements.items() for span in spans if not shelter.exceed(*span)),
             *((one, span) for one, span in in_view if not _only_allowed_words(text, span, shelter)),
         ]
+        kept += [("count", span) for span in counts_near_metros(text, harmless, own_places, [span for _, span in kept])]
         return ((category, text.in_source(span)) for category, span in kept)
 
     return find

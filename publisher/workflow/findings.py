@@ -11,7 +11,7 @@ _FIXES: Final[dict[BlockCode, str]] = {
     "model_failure": "the model stopped on this text",
     "runtime_failure": "the screen stopped on this text",
     "text_too_long": "split the text",
-    "invalid_text": "it has characters that are not text; save it as UTF-8",
+    "invalid_text": "it has garbled characters; retype them, and save it as UTF-8",
 }
 
 

@@ -75,6 +75,8 @@ def _read(path: Path) -> str:
         source = read_bytes(path).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise InputError(f"{path}: not UTF-8 text; save it as UTF-8.") from None
+    if source.startswith("{\\rtf"):
+        raise InputError(f"{path}: rich text, whose codes would hide words from the screen; save it as plain text.")
     if len(source) > MAX_CHARACTERS:
         raise InputError(f"{path}: longer than the limit of {MAX_CHARACTERS:,} characters; split it.")
     return source

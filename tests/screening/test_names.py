@@ -22,6 +22,10 @@ ORGANIZATIONS = ["The Acme Co. Ltd", "Globex Logistics", "Müller & Söhne GmbH"
         "Glo-\r\n  bex Logis\ntics",
         "Mu\u0308ller & So\u0308hne",
         "Mueller and Soehne",
+        "Müller und Söhne",
+        "Acmes",
+        "Globex%20Logistics",
+        "Globex&nbsp;Logistics",
         "ORG_0042",
         "STRASSENBAU",
     ],
@@ -44,6 +48,12 @@ def test_an_organization_is_found_however_it_is_written(written):
 )
 def test_what_touches_a_name_does_not_hide_it(text, name):
     assert found(screen_for(ORGANIZATIONS), text) == [("organization", name)]
+
+
+def test_a_name_is_found_without_the_part_in_brackets():
+    assert found(screen_for(["Initech (UK) Ltd"]), "Initech sent it twice, from the UK.") == [
+        ("organization", "Initech")
+    ]
 
 
 @pytest.mark.parametrize("text", ["G1obex Logistics", "Globex L0gistics", "Acne", "Acmeville", "org-00421", "Ltd"])

@@ -84,8 +84,11 @@ def test_overlapping_names_are_masked_as_one():
 
 @pytest.mark.parametrize(
     ("text", "code"),
-    [("a" * (MAX_CHARACTERS + 1), "text_too_long"), ("Ac\ud800me", "invalid_text"), ("M\ufffdller", "invalid_text")],
-    ids=["long", "surrogate", "decoded wrongly"],
+    [
+        ("a" * (MAX_CHARACTERS + 1), "text_too_long"),
+        *((text, "invalid_text") for text in ("Ac\ud800me", "M\ufffdller", "Müller".encode().decode("cp1252"))),
+    ],
+    ids=["long", "surrogate", "read as UTF-8", "read as Windows-1252"],
 )
 def test_a_text_that_cannot_be_read_is_blocked(text, code):
     screened = screen_for()(text)

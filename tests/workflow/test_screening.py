@@ -189,6 +189,10 @@ def test_a_revocation_that_arrives_during_a_review_stops_it(ready, tmp_path, mon
     assert "active privacy approver" in ready.run("review", name, "--key", ready.key("spare"), status=1)
 
 
+def test_a_note_saved_as_rich_text_is_refused(ready):
+    assert "plain text" in screened(ready, r"{\rtf1\ansi Wir haben zw\'f6lf Personen entfernt.}", status=2)
+
+
 def test_evaluate_needs_no_register(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     (team := Team(tmp_path)).root.mkdir()
