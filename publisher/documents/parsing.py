@@ -90,9 +90,21 @@ def json_path(steps: Iterable[str | int]) -> str:
 
 
 def _schema_problems(model: type[Document], value: object) -> Iterator[str]:
-    from jsonschema import Draft202012Validator
+    from jsonschema import Draft202012Validator, validators
 
-    for error in Draft202012Validator(json.loads(packaged(model))).iter_errors(value):
+    passed: set[tuple[int, str]] = set()
+
+    def items(validator: Any, schema: object, array: object, _: object) -> Iterator["SchemaError"]:
+        """The standard keyword, but an entry that has passed is not checked again: most figures repeat another."""
+        for index, entry in enumerate(array if isinstance(array, list) else ()):
+            if (key := (id(schema), repr(entry))) not in passed:
+                errors = list(validator.descend(entry, schema, path=index))
+                yield from errors
+                if not errors:
+                    passed.add(key)
+
+    checker = validators.extend(Draft202012Validator, {"items": items})  # type: ignore[no-untyped-call]
+    for error in checker(json.loads(packaged(model))).iter_errors(value):
         yield from _described(error)
 
 

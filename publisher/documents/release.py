@@ -102,7 +102,7 @@ class Suppressed(Part):
     reason: Reason
 
 
-Figure = Suppressed | PublishedCount | PublishedShare
+Figure = PublishedShare | PublishedCount | Suppressed
 
 
 def outcome(figure: Figure) -> Outcome:
