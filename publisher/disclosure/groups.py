@@ -63,18 +63,14 @@ def judge_people(cell: Numbers, organization: Numbers, sums: SumSets, cells: int
 
     The arguments have an entry for each person in a cell, and the person is in the group of each of their `sums`.
     """
+    subjects = _group_sizes(cell, sums, cells)
+
     # Sorting one packed number is much faster than finding the order and applying it to three arrays.
     packed = (cell.astype(np.uint64) << _ORGANIZATION_BITS | organization.astype(np.uint64)) << len(SUMS) | sums
     packed.sort()
     starts = run_starts(packed >> len(SUMS))
     team_cell = (packed.take(starts) >> (_ORGANIZATION_BITS + len(SUMS))).astype(np.intp)
     team_size, sums = np.diff(starts, append=len(packed)), packed.astype(np.uint32)
-
-    first_teams = run_starts(team_cell)
-    subjects = np.zeros((len(SUMS), cells), np.int64)
-    subjects[:, team_cell[first_teams]] = [
-        np.add.reduceat(has(sums, total), starts[first_teams], dtype=np.int32) for total in range(len(SUMS))
-    ]
 
     # Most groups would pass even if the cell's largest team lay wholly in them and all others were as large.
     # Only the other cells need their teams counted sum by sum.
@@ -83,6 +79,15 @@ def judge_people(cell: Numbers, organization: Numbers, sums: SumSets, cells: int
     sums, bounds = sums[doubtful.repeat(team_size)], np.append(0, team_size[doubtful].cumsum())
     teams = (run_totals(has(sums, total), bounds) for total in range(len(SUMS)))
     return subjects > 0, tally_teams(team_cell[doubtful], teams, cells).isolated(policy)
+
+
+def _group_sizes(cell: Numbers, sums: SumSets, cells: int) -> Numbers:
+    """A row for each sum and a column for each cell. Few sets of sums occur, so people are counted by their set."""
+    occurs = np.zeros(2 ** len(SUMS), bool)
+    occurs[sums] = True
+    sets = np.flatnonzero(occurs).astype(np.uint32)
+    by_set = np.bincount((occurs.cumsum() - 1).take(sums) * cells + cell, minlength=len(sets) * cells)
+    return np.array([has(sets, total) for total in range(len(SUMS))]) @ by_set.reshape(len(sets), cells)
 
 
 def tally_one(sizes: Numbers) -> Tally:

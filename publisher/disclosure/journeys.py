@@ -22,7 +22,7 @@ from publisher.records.people import People
 
 @dataclass(frozen=True)
 class Journeys:
-    """One entry for each person whom neither release counted twice. Someone absent is ELSEWHERE, and in no sum."""
+    """One entry for each person number. Someone absent, or counted twice, is ELSEWHERE and in no sum."""
 
     organization: Numbers  # the latest
     was: Numbers  # cell
@@ -66,39 +66,31 @@ class Accounts:
 def follow(old: People, new: People, rows: Rows) -> tuple[Journeys, Accounts]:
     """`rows` has every metro of both."""
     span = max(int(old.person.max(initial=0)), int(new.person.max(initial=0))) + 1
-    old_index, new_index = _index(old, span), _index(new, span)
-    present = (old_index >= 0) | (new_index >= 0)
     repeated = np.unique(old.person[1:][old.person[1:] == old.person[:-1]])
-    present[repeated] = False
-    persons = np.flatnonzero(present)
-    a, b = old_index.take(persons), new_index.take(persons)
+    old_at, new_at = old.person.astype(np.intp), new.person.astype(np.intp)
 
-    before, after = _at(sums_of(old), a), _at(sums_of(new), b)
+    def spread(at: Numbers, column: np.ndarray, absent: int = 0) -> np.ndarray:
+        by_person = np.full(span, absent, column.dtype)
+        by_person[at] = column
+        by_person[repeated] = absent
+        return by_person
+
+    before, after = spread(old_at, sums_of(old)), spread(new_at, sums_of(new))
     rescoped = coverage_sums(
-        _at(old.supported, a) != _at(new.supported, b), _at(old.unsupported, a) != _at(new.unsupported, b)
+        spread(old_at, old.supported) != spread(new_at, new.supported),
+        spread(old_at, old.unsupported) != spread(new_at, new.unsupported),
     )
-    earlier, latest = _at(old.organization, a), _at(new.organization, b)
+    earlier, latest = spread(old_at, old.organization), spread(new_at, new.organization)
     journeys = Journeys(
-        organization=np.where(b >= 0, latest, earlier),
-        was=_at(locate(old, rows), a, ELSEWHERE),
-        now=_at(locate(new, rows), b, ELSEWHERE),
+        organization=np.where(after != 0, latest, earlier),
+        was=spread(old_at, locate(old, rows), ELSEWHERE),
+        now=spread(new_at, locate(new, rows), ELSEWHERE),
         before=before,
         after=after,
         differing=before ^ after | rescoped,
-        reorganized=(earlier != latest) & (a >= 0) & (b >= 0),
+        reorganized=(earlier != latest) & (before != 0) & (after != 0),
     )
     return journeys, _accounts(_among(old, repeated), _among(new, repeated), rows)
-
-
-def _index(people: People, span: int) -> Numbers:
-    """For each person number, where it is in the arrays, or -1."""
-    index = np.full(span, -1)
-    index[people.person] = np.arange(len(people))
-    return index
-
-
-def _at(column: Numbers, index: Numbers, absent: int = 0) -> np.ndarray:
-    return np.append(column, column.dtype.type(absent)).take(index)
 
 
 def _among(people: People, persons: Numbers) -> People:

@@ -20,6 +20,7 @@ from publisher.documents.policy import Policy
 from publisher.documents.release import Proposal
 from publisher.documents.vocabulary import MEASURES, Table
 from publisher.policy import dominance_percent
+from publisher.records.arrays import in_parallel
 from publisher.records.people import People
 
 Sides = list[list[tuple[Side, ...]]]  # by measure, then by cell
@@ -53,7 +54,9 @@ def protect(
     # Step 7: complementary suppression has to cover all that steps 8 to 10 hide as well, so it is the repair below.
 
     # Step 8: compare with every retained release. A change is put down to the latest release that shows it.
-    comparisons = [compare(one.snapshot_id, one.people, one.table, people, rows, policy) for one in retained[::-1]]
+    comparisons = list(
+        in_parallel(lambda one: compare(one.snapshot_id, one.people, one.table, people, rows, policy), retained[::-1])
+    )
     findings += [finding for one in comparisons for finding in one.findings]
 
     # Step 9: coarsen into bands, and hide a share that has none.

@@ -51,7 +51,9 @@ def _inside(comparison: Comparison, known: SumSets) -> SumSets:
 
 def _differences(comparison: Comparison, inside: SumSets) -> tuple[Numbers, SumSets]:
     """The organization of each person who makes a remainder differ, and the sums concerned."""
+    matters = inside != 0
     people, accounts = comparison.changed, comparison.accounts
+    people = people.take(matters.take(people.was) | matters.take(people.now))
     sums = people.changed_sums(inside.take(people.was), inside.take(people.now))
     differing = np.flatnonzero(sums != 0)
     _, organization, merged = accounts.changed_sums(np.zeros_like(accounts.cell), inside[accounts.cell])

@@ -3,6 +3,7 @@
 import hmac
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Final
 
 import numpy as np
@@ -59,6 +60,7 @@ class Census:
     _hierarchy: Hierarchy
     _employer: Ints  # each person's own organization, since its parent may change
 
+    @cached_property
     def fingerprint(self) -> str:
         """A keyed digest of who is counted, and with what values."""
         identity = self._identity

@@ -74,7 +74,7 @@ def build(
                 from publisher.site.release import render_release
                 from publisher.workflow.attest import attested_files
 
-                people_digest = census.fingerprint()
+                people_digest = census.fingerprint
                 if not repeated:
                     _retain(history, vault, proposal, census, candidate, snapshot)
                 pages = render_release(snapshot, content, charts)
@@ -134,7 +134,7 @@ def _same_draft(history: History, vault: Vault, proposal: Proposal, census: "Cen
     """The draft that these very inputs gave, if they did. A draft from other people must be discarded first."""
     name = proposal.snapshot_id
     earlier = [draft for draft in undecided_drafts(history, vault) if draft.snapshot_id == name]
-    if any(draft.state == "void" or draft.people_digest != census.fingerprint() for draft in earlier):
+    if any(draft.state == "void" or draft.people_digest != census.fingerprint for draft in earlier):
         raise RefusedError(
             f"The vault has a draft of {name} from different people. Could anyone outside the team have seen it?",
             f"If so, or if it was ever pushed in public: `publish discard {name} --seen`. "
@@ -144,7 +144,7 @@ def _same_draft(history: History, vault: Vault, proposal: Proposal, census: "Cen
 
 
 def _inputs(history: History, vault: Vault, proposal: Proposal, census: "Census") -> str:
-    inputs = [census.fingerprint(), sorted(census.unstable.items()), digest(proposal), history.head, log.stamp(vault)]
+    inputs = [census.fingerprint, sorted(census.unstable.items()), digest(proposal), history.head, log.stamp(vault)]
     return keyed_digest(vault.secret, "inputs", inputs)
 
 
@@ -177,7 +177,7 @@ def _retain(
     log.record(vault, "build", release=snapshot.snapshot_id, snapshot=snapshot.snapshot_digest)
     inputs = _inputs(history, vault, proposal, census)
     draft = Draft(
-        candidate.serial, snapshot.snapshot_id, snapshot.snapshot_digest, census.fingerprint(), inputs, "open"
+        candidate.serial, snapshot.snapshot_id, snapshot.snapshot_digest, census.fingerprint, inputs, "open"
     )
     keep_people(vault, draft, census, snapshot, candidate)
 

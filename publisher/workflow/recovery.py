@@ -70,7 +70,7 @@ def recover(
             entry, retained = history.releases[snapshot_id], retained_drafts(history, vault)
             reading = Reading(sheet, date_order)
             census = census_of(vault, retained, history.before(entry), entry.proposal, Path(records), reading)
-            if census.fingerprint() != entry.attestation.people_digest:
+            if census.fingerprint != entry.attestation.people_digest:
                 raise RefusedError(
                     f"{records} does not give the people that {snapshot_id} attests.",
                     "Use the export that it was built from, and first repeat the exclusions and mappings before it.",
@@ -78,7 +78,7 @@ def recover(
                 )
             log.record(vault, "recover", release=snapshot_id)
             digest = entry.snapshot.snapshot_digest
-            draft = drafts.Draft(drafts.next_serial(vault), snapshot_id, digest, census.fingerprint(), "", "open")
+            draft = drafts.Draft(drafts.next_serial(vault), snapshot_id, digest, census.fingerprint, "", "open")
             keep_people(vault, draft, census, entry.snapshot, None)
             commit(register, vault, {})
         return staleness(register, vault)

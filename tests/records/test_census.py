@@ -152,15 +152,15 @@ def test_unstable_people_count_in_a_metro_only_with_consent_and_never_once_withd
     ],
 )
 def test_the_fingerprint_follows_who_is_counted_and_their_values(tmp_path, changes):
-    assert census(tmp_path, [row("a") | changes]).fingerprint() != census(tmp_path, [row("a")]).fingerprint()
+    assert census(tmp_path, [row("a") | changes]).fingerprint != census(tmp_path, [row("a")]).fingerprint
 
 
 def test_the_fingerprint_is_keyed_and_ignores_people_left_out(tmp_path):
-    plain = census(tmp_path, [row("a")]).fingerprint()
+    plain = census(tmp_path, [row("a")]).fingerprint
     assert (
-        plain == census(tmp_path, [row("b", record_status="withdrawn", metro_id="elsewhere"), row("a")]).fingerprint()
+        plain == census(tmp_path, [row("b", record_status="withdrawn", metro_id="elsewhere"), row("a")]).fingerprint
     )
-    assert plain != census(tmp_path, [row("a")], replace(EMPTY, secret=b"other")).fingerprint()
+    assert plain != census(tmp_path, [row("a")], replace(EMPTY, secret=b"other")).fingerprint
 
 
 ROWS = st.builds(
@@ -194,8 +194,8 @@ def test_the_census_matches_a_count_by_hand_in_any_row_order(tmp_path_factory, r
     taken, shuffled = census(folder, rows), census(folder, random.sample(rows, len(rows)))
     assert sorted(taken.people.supported) == sorted(counted_by_hand(rows))
     assert taken.people.person.tolist() == sorted(set(taken.people.person))
-    assert (taken.fingerprint(), taken.pack(), taken.left_out) == (
-        shuffled.fingerprint(),
+    assert (taken.fingerprint, taken.pack(), taken.left_out) == (
+        shuffled.fingerprint,
         shuffled.pack(),
         shuffled.left_out,
     )

@@ -93,7 +93,7 @@ FORMS = {
 def test_each_form_gives_the_people_of_the_clean_file(tmp_path, form):
     clean, taken = census(tmp_path, CLEAN), census(tmp_path, FORMS[form])
     assert (len(clean.people), clean.left_out, clean.undeclared) == (3, {"consent expired": 1}, 0)
-    assert (taken.fingerprint(), taken.pack(), taken.left_out) == (clean.fingerprint(), clean.pack(), clean.left_out)
+    assert (taken.fingerprint, taken.pack(), taken.left_out) == (clean.fingerprint, clean.pack(), clean.left_out)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
@@ -206,7 +206,7 @@ import pathlib, sys
 from tests.records.exports import EMPTY, after, census
 export = pathlib.Path(sys.argv[1])
 taken = census(export.parent, export.read_bytes())
-taken.fingerprint(), census(export.parent, export.read_bytes(), after(EMPTY, taken))
+taken.fingerprint, census(export.parent, export.read_bytes(), after(EMPTY, taken))
 print(sorted({"pandas", "scipy"} & sys.modules.keys()))
 """
     command = [sys.executable, "-c", program, saved(tmp_path, CLEAN)]

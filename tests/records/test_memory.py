@@ -38,7 +38,7 @@ def test_blobs_of_format_1_keep_opening(tmp_path):
     values = zip(then.supported.tolist(), then.unsupported.tolist(), then.status.tolist(), metros_of(then), strict=True)
     assert sorted(values) == [(3, 2, 0, "ZRH"), (300, 70_000, 2, None)]
     assert knows(memory, subjects("cy", "dee")).tolist() == [True, False]
-    assert taken.fingerprint() == stored["next_fingerprint"]
+    assert taken.fingerprint == stored["next_fingerprint"]
 
 
 def test_a_person_keeps_one_number_across_releases(tmp_path):
@@ -100,7 +100,7 @@ def test_earlier_people_are_seen_through_todays_lists(tmp_path):
 def test_the_fingerprint_ignores_what_else_the_vault_holds(tmp_path):
     rows = [row("a", lineage_id="x"), row("b", scope_supported=1), row("c", lineage_id="x")]
     memory = after(EMPTY, census(tmp_path, [row("c"), row("z")]))
-    assert census(tmp_path, rows, memory).fingerprint() == census(tmp_path, rows).fingerprint()
+    assert census(tmp_path, rows, memory).fingerprint == census(tmp_path, rows).fingerprint
 
 
 def test_a_draft_counts_someone_under_any_linked_identifier(tmp_path):
