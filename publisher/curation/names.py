@@ -3,15 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from unicodedata import combining, normalize
 
 import numpy as np
 from rapidfuzz import fuzz, process
 
-_FILLER = re.compile(
-    r"the|and|of|ab|ag|bv|co|company|corp|corporation|gmbh|inc|incorporated|limited|llc|llp|lp|ltd|nv|oy|plc|pty|sa|"
-    r"sarl|sas|spa|srl"
-)
+from publisher.screening.folding import fold
+from publisher.screening.patterns import terms
+
+_FILLER = {"the", "and", "und", "of", *(form.replace(".", "") for form in terms("legal_forms"))}
 _NEIGHBORS = 250  # each name meets at least so many on either side of it, in each order
 _BEST = 3  # of its matches in each order, so that a thousand names alike do not make half a million pairs
 
@@ -39,9 +38,8 @@ def similar_names(names: Mapping[str, str], min_percent: int) -> dict[tuple[str,
 
 
 def _words(name: str) -> list[str]:
-    plain = "".join(one for one in normalize("NFKD", name.casefold()) if not combining(one))
-    words = re.findall(r"[^\W_]+", re.sub(r"\b(\w)\.(?=\w\b)", r"\1", plain))  # S.A. is one word
-    return [word for word in words if not _FILLER.fullmatch(word)]
+    words = re.findall(r"[^\W_]+", re.sub(r"\b(\w)\.(?=\w\b)", r"\1", fold(name)))  # S.A. is one word
+    return [word for word in words if word not in _FILLER]
 
 
 def _near(texts: Sequence[str], min_percent: int) -> Iterator[tuple[int, int, int]]:

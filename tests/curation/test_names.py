@@ -10,6 +10,8 @@ from publisher.curation.names import similar_names
     [
         ("Acme Widgets", "ACME WIDGETS, Inc.", True),
         ("Société Lumière S.A.", "Societe Lumiere", True),
+        ("Kranz GmbH & Co. KG", "Kranz GmbH", True),
+        ("Ott und Sohn e.V.", "Ott & Sohn", True),
         ("Marsh & Reed", "Marsh and Reed Ltd", True),
         ("University of Eastmere", "Eastmere University", True),
         ("Norvane Shipyards", "Morvane Shipyards", True),
