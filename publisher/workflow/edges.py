@@ -132,10 +132,15 @@ def reject(folder: Folder, ids: Sequence[str]) -> bool:
 
 
 def _accept(register: Register, working: Reference, chosen: dict[str, Suggestion]) -> bool:
+    vault, content = working.vault, working.with_edges(list((working.edges | chosen).values()))
+    logged = [event.detail for event in log.events(vault) if event.action == "accept"]
     for one in chosen.values():
         _require_listed(working, one.between, *one.edge.upward)
-        log.note(working.vault, "accept", **keep(working.vault, one.model_copy(update={"dismissed": None})))
-    return stage_revision(register, working.vault, working.with_edges(list((working.edges | chosen).values())))
+        about = keep(vault, one.model_copy(update={"dismissed": None}))
+        about["organizations_digest"] = content.registry.organizations_digest
+        if about not in logged:  # No file can give an edge back, so a vault from before it must count as stale.
+            log.record(vault, "accept", **about)
+    return stage_revision(register, vault, content)
 
 
 def _require_listed(working: Reference, between: Between, *ids: str) -> None:

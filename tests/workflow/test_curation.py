@@ -79,6 +79,17 @@ def test_rejecting_a_staged_edge_drops_it_but_a_verified_one_needs_two_signature
     assert states(team) == ["rejected"]
 
 
+def test_a_vault_from_before_an_edge_is_stale(team):
+    old = (team.vault / "vault.sqlite").read_bytes()
+    team.run("curate", "accept", *listed(team))
+    team.approve("registry")
+    (team.vault / "vault.sqlite").write_bytes(old)
+    team.run("revise", "--organizations", team.home / "organizations.csv")
+    team.approve("registry")
+    team.propose("q1")
+    assert "stale" in team.build("q1", population(), status=1)
+
+
 def test_people_are_joined_by_lineage_and_only_three_columns_are_read(team):
     with team.editing("content_registry/columns.json") as columns:
         columns["headers"] = {"organization_id": "Employer"}
