@@ -187,7 +187,9 @@ def budget(sigma: str | None, releases: int | None, delta: str | None, as_json: 
     else:
         facts = asdict(spending.budget(HERE))
         if facts.pop("record_is_behind"):
-            warn(f"{spending.RECORD} lacks a charge that the vault has. It is counted here; restore the file from git.")
+            warn(
+                f"{spending.RECORD} lacks a charge that the vault has. It is counted, and the next `pool run` adds it."
+            )
     lines = (f"{key.replace('_', ' ')}: {json.dumps(value, default=float)}" for key, value in facts.items())
     click.echo(json.dumps(facts, default=float) if as_json else "\n".join(lines))
     if not as_json:

@@ -58,7 +58,7 @@ def pool(folder: Folder, name: str, contributions: Sequence[Contribution]) -> No
         commit(register, vault, keep_ledger(register, vault, [*charges, charge]))
 
         vector, scale = noise.noisy_sum(vectors, pooling.clipping_bound, sampler), noise.scale(pooling)
-        papers.put(vault, name, Pooled(protocols=tuple(protocols), noise_scale=scale, vector=tuple(vector)))
+        papers.put(vault, name.casefold(), Pooled(protocols=tuple(protocols), noise_scale=scale, vector=tuple(vector)))
         for edge, detail in supported_edges(protocols, vector, approved.content.policy.curation, scale):
             evidence = Evidence(finding=f"pooled decisions ({name})", detail=f"with noise, {detail}")
             suggest(vault, "protocols", edge, "pooled", evidence)
@@ -99,7 +99,7 @@ def allow_list(folder: Folder) -> list[str]:
 def pooled_counts(folder: Folder, name: str) -> list[str]:
     """A pooled release as a table. Reading it again costs no budget. The viewing is logged."""
     with open_register(folder) as register, vault_of(register, may_be_stale=True) as vault:
-        if not (pooled := papers.get(vault, Pooled, name)):
+        if not (pooled := papers.get(vault, Pooled, name.casefold())):
             raise InputError("The vault has no pooled release of that name. One that was lost is not drawn again.")
         log.note(vault, "view-pooled", name=name)
         vault.commit()

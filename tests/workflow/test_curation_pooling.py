@@ -148,8 +148,8 @@ def test_a_release_is_noisy_and_never_drawn_again(team):
     team.run(*arguments(team, "q1"))
     shown = team.run("pool", "show", "q1")
     assert sum(line.endswith(" 0 0") for line in shown.splitlines()) < 10  # 53 of the 54 would, without noise
-    assert "never drawn again" in refusal(team, *arguments(team, "q1"))
-    assert team.run("pool", "show", "q1") == shown
+    assert "never drawn again" in refusal(team, *arguments(team, "Q1"))
+    assert team.run("pool", "show", "Q1") == shown
 
 
 def test_the_charge_is_kept_before_any_noise_is_drawn(team, monkeypatch):
