@@ -4,16 +4,19 @@ import errno
 import functools
 import itertools
 import os
+import re
 import shutil
 import sqlite3
 import sys
 import time
 from contextlib import closing
+from importlib.util import find_spec
 
 import pytest
 
 from publisher.trust.signatures import signer
-from tests.simulator import Team, population, write_table
+from tests.curation.teams import curating, listed, sent
+from tests.simulator import ORGANIZATIONS, Team, population, write_table
 
 pytestmark = [pytest.mark.usefixtures("quick_backups"), pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")]
 WRITES = {"os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.link", "os.chmod", "commit"}
@@ -23,8 +26,8 @@ STOPPED, UNTOUCHED = 70, 71
 @pytest.fixture(autouse=True)
 def _check_each_signature_once(monkeypatch):
     remembered = functools.cache(signer)
-    for module in ("approval", "admission"):
-        monkeypatch.setattr(f"publisher.trust.{module}.signer", remembered)
+    for module in ("trust.approval", "trust.admission", "workflow.spending"):
+        monkeypatch.setattr(f"publisher.{module}.signer", remembered)
 
 
 class Audited(sqlite3.Connection):
@@ -113,6 +116,44 @@ def recover(team):
     return ["recover", "q1", "--records", team.export(population())]
 
 
+def organizations(team):
+    rows = [{"organization_id": one, "name": "Acme" if one < "org-2" else ""} for one in ORGANIZATIONS]
+    return ["revise", "--organizations", write_table(team.home / "named.csv", rows)]
+
+
+def curate(team):
+    team.run(*organizations(team))
+    team.approve("registry")
+    return ["curate"]
+
+
+def accept(team):
+    curate(team)
+    return ["curate", "accept", *listed(team)]
+
+
+def screen(team):
+    (team.home / "note.txt").write_text("Restated.")
+    return ["screen", "../note.txt"]
+
+
+def waive(team):
+    with team.editing("content_registry/copy.json") as copy:
+        copy["entries"]["note_v1"] = {"kind": "change_record", "text": "Two people must sign."}
+    return ["waive", "copy.entries.note_v1"]
+
+
+def request_grant(team):
+    text = re.search(r"vault as (\w+)", team.run(*screen(team)))[1]
+    return ["grant", "request", "text", text, "--to", team.home.with_name("out.json")]
+
+
+def sign_grant(team):
+    name = re.search(r"grant (\w+)", team.run(*request_grant(team)))[1]
+    team.run("grant", "sign", name, "--key", team.key("privacy"))
+    return ["grant", "sign", name, "--key", team.key("publication")]
+
+
 COMMANDS = {
     "propose": ("ready", lambda team: ["propose", "q1", "--from", "2024-01-01", "--to", "2024-03-31"]),
     "build a draft": ("ready", draft),
@@ -126,6 +167,11 @@ COMMANDS = {
     "restore": ("ready", restore),
     "recover": ("ready", recover),
     "accept a loss": ("ready", accept_loss),
+    "revise the organizations": ("ready", organizations),
+    "curate": ("ready", curate),
+    "accept an edge": ("ready", accept),
+    "waive": ("ready", waive),
+    "sign a grant": ("ready", sign_grant),
 }
 
 
@@ -171,6 +217,41 @@ def test_a_command_that_makes_random_bytes_finishes_after_a_fault(ready, tmp_pat
         trial.run("verify")
         assert f"Vault: {trial.vault}\n" in trial.run("status")
         assert [path.name for path in trial.vault.iterdir()] == ["vault.sqlite"]
+
+
+@pytest.mark.parametrize("prepare", [screen, request_grant])
+def test_a_command_that_gives_a_new_id_keeps_nothing_after_a_fault(ready, prepare):
+    arguments, before = prepare(ready), state(ready)
+    for trial in each_interruption(ready, arguments):
+        assert state(trial) == before
+        trial.run(*arguments)
+
+
+def test_a_fault_never_lets_a_grant_give_two_files(ready):
+    ready.run(*(signing := sign_grant(ready)))
+    arguments, out = ["export", signing[2]], ready.home.with_name("out.json")
+    for trial in each_interruption(ready, arguments):
+        is_spent = " export " in trial.run("log")
+        assert is_spent or not out.exists()
+        out.unlink(missing_ok=True)
+        trial.run(*arguments, status=1 if is_spent else 0)
+        assert out.exists() != is_spent
+        out.unlink(missing_ok=True)
+
+
+@pytest.mark.skipif(not find_spec("opendp"), reason="needs the dp extra")
+def test_a_fault_never_lets_a_pooled_release_go_uncharged_or_be_charged_twice(ready):
+    with curating(ready).editing("content_registry/policy.json") as policy:
+        policy["pooling"]["enabled"] = True
+    ready.run("pool", "allow", *ORGANIZATIONS[:5])
+    ready.approve("registry")
+    arguments = ["pool", "run", "q1", *(sent(ready, one) for one in ORGANIZATIONS[:5])]
+    ready.copy(ready.home.with_name("warm")).run(*arguments)  # so that no child has to import OpenDP
+    for trial in each_interruption(ready, arguments):
+        is_charged = "releases: 1" in trial.run("budget")
+        assert "standard deviation" not in trial.run("pool", "show", "q1", status=None) or is_charged
+        trial.run(*arguments, status=1 if is_charged else 0)
+        assert is_charged or len(trial.read("content_registry/spending.json")["charges"]) == 1
 
 
 def test_a_real_kill_in_the_middle_of_writing(drafted, tmp_path):
