@@ -129,13 +129,13 @@ def test_a_revision_needs_the_services_report_on_its_own_text(ready):
     with ready.editing(f"{PENDING}/copy.json") as copy:
         copy["entries"]["note_v1"]["text"] = NOTE
     rebind(ready)
-    assert "about other texts" in ready.run("diff", status=1)
+    assert "about other texts" in ready.run("diff", "registry", status=1)
     with ready.editing(f"{PENDING}/screen-report.json") as report:
         report["texts_digest"] = "0" * 64
     rebind(ready)
-    assert "not signed by" in ready.run("diff", status=1)
+    assert "not signed by" in ready.run("diff", "registry", status=1)
     rebind(ready, without=("screen-report.json", "screen-report.json.sig"))
-    assert "has not been through the screen" in ready.run("diff", status=1)
+    assert "has not been through the screen" in ready.run("diff", "registry", status=1)
 
 
 def test_drift_stops_a_pending_revision_and_leaves_approved_ones_good(ready, monkeypatch):
