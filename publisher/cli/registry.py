@@ -20,7 +20,7 @@ def report_staged(differs: bool) -> None:
 @click.command()
 @click.option("--metros", type=FILE, help="A whole new metro list.")
 @click.option("--organizations", type=FILE, help="A whole new organization list. It needs the vault.")
-@click.option("--redrawn", multiple=True, metavar="METRO", help="Mark a break in this metro's history.")
+@click.option("--redrawn", multiple=True, metavar="METRO_ID", help="Mark a break in this metro's history.")
 @sheet_option
 def revise(**options: Any) -> None:
     """Stage your edits to content_registry/ for approval."""

@@ -83,8 +83,10 @@ def init(folder: Path, **options: Any) -> None:
 @click.option("--from", "start", type=_DATE, metavar="DATE", required=True, help="The window's first day, YYYY-MM-DD.")
 @click.option("--to", "end", type=_DATE, metavar="DATE", required=True, help="The window's last day.")
 @click.option("--release-date", type=_DATE, metavar="DATE", help="Consent must be unexpired on it. Today by default.")
-@click.option("--hold", multiple=True, metavar="CELL", help="Hide this cell for a privacy review, until it is lifted.")
-@click.option("--lift", multiple=True, metavar="CELL", help="Lift a hold that would carry over.")
+@click.option(
+    "--hold", multiple=True, metavar="CELL_ID", help="Hide this cell for a privacy review, until it is lifted."
+)
+@click.option("--lift", multiple=True, metavar="CELL_ID", help="Lift a hold that would carry over.")
 @click.option("--supersedes", metavar="ID", help="The release that this one corrects.")
 @click.option("--change-record", metavar="COPY_ID", help="The change record, from the content registry.")
 @click.option("--new-population", is_flag=True, help="Declare that these are other people than in the last release.")
@@ -149,6 +151,11 @@ def _print_summary(summary: "Summary", dry_run: bool) -> None:
         click.echo(
             f"Undeclared metros: {summary.undeclared} of the people name one, and count in the global cell only."
         )
+    if summary.unproven:
+        click.echo(f"Other protocols: {summary.unproven} of the people are current under one, and read as none.")
+    if summary.left_out or summary.unproven:
+        bindings = summary.snapshot.bindings
+        click.echo(f"The proposal needs consent_grant {bindings.consent_grant} and protocol_id {bindings.protocol}.")
     if summary.fall:
         click.echo(f"The population fell sharply since the last release, by {summary.fall}. Is the export whole?")
     if summary.too_few_changes_since:

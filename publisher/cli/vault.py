@@ -27,8 +27,9 @@ def exclude(identifiers: tuple[str, ...], lineage: bool) -> None:
     done = exclude(HERE, identifiers or sys.stdin.read().removeprefix("\ufeff").splitlines(), lineage=lineage)
     click.echo("Excluded, with everything linked to them, whatever a later export says.")
     click.echo("Approved releases stay as they are, even those not on the site yet: see `publish withdraw`.")
-    if not done.all_known:
-        warn("no export built so far had one of these identifiers. It is excluded all the same; check its spelling.")
+    if done.unknown:
+        places = ", ".join(map(str, done.unknown))
+        warn(f"no export built so far had identifier number {places}. If it is mistyped, that person is still counted.")
     _report_rebuilds(done.rebuild, "counted them")
 
 

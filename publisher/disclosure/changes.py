@@ -95,7 +95,7 @@ def _differences(
 
     Last come the cells of those who stayed in a pair and changed organization.
     """
-    earlier, later = _pair_of(pairs.was, pairs.now, rows), _pair_of(pairs.now, pairs.now, rows)
+    earlier, later = pair_of(pairs.was, pairs.now, rows), pair_of(pairs.now, pairs.now, rows)
     was, now = earlier.take(journeys.was), later.take(journeys.now)
     stayed = was == now
     entries = [
@@ -115,7 +115,7 @@ def _differences(
     return cell, organization, sums, reorganized[reorganized != ELSEWHERE]
 
 
-def _pair_of(cells: Numbers, later: Numbers, rows: int) -> Numbers:
+def pair_of(cells: Numbers, later: Numbers, rows: int) -> Numbers:
     """For the people of each row, the later cell of the pair that they are in, or ELSEWHERE."""
     pair = np.full(rows, later[0] if cells[0] == WHOLE else ELSEWHERE, np.int32)
     pair[cells] = later

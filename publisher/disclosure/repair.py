@@ -11,10 +11,11 @@ from publisher.disclosure import cuts, preference, remainder_changes, remainders
 from publisher.disclosure.bands import public_table
 from publisher.disclosure.cells import Rows
 from publisher.disclosure.census import Census
+from publisher.disclosure.changes import UnsafeSums
 from publisher.disclosure.comparison import Comparison
-from publisher.disclosure.decisions import Decisions, Finding
+from publisher.disclosure.decisions import Decisions, Finding, whole_cells
 from publisher.disclosure.preference import SHARE_CHOICES
-from publisher.disclosure.sums import HEAD_COUNTS, SUMS, Numbers, known_sums
+from publisher.disclosure.sums import EVERYONE, HEAD_COUNTS, SUMS, Numbers, has, known_sums
 from publisher.documents.policy import Policy
 from publisher.documents.vocabulary import MEASURES
 from publisher.errors import RefusedError
@@ -33,11 +34,12 @@ class Repair:
     def run(self) -> None:
         """Every step hides a published figure, and with none left every rule holds, so this ends."""
         # Hiding more cannot break the rule on unions or the rule on cuts, so neither is checked again once it holds.
-        self._mend_changed_unions()
+        self._mend_unions([sums for one in self.comparisons for sums in one.unsafe])
         cut = [(one, total) for one in self.comparisons for total in SUMS if total in HEAD_COUNTS]
         while True:
             self._mend_remainders()
-            if self._mend_changed_remainders():
+            # Crossed sums wait for R, which as a rule hides the share that it hid last time, and so mends them.
+            if self._mend_unions([one.crossed for one in self.comparisons]) or self._mend_changed_remainders():
                 continue
             cut = [(one, total) for one, total in cut if self._mend_cuts(one, total)]
             if not cut and not self._mend_audit():
@@ -47,14 +49,16 @@ class Repair:
         if not self.decisions.hide(finding):
             raise RefusedError("A disclosure rule fails, and hiding more does not mend it. Nothing can be published.")
 
-    def _mend_changed_unions(self) -> None:
-        """Rule C2 for the sums that take several shares to work out: one of those shares has to go."""
-        unsafe = [sums for one in self.comparisons for sums in one.unsafe]
+    def _mend_unions(self, unsafe: Sequence[UnsafeSums]) -> bool:
+        """Hide an unsafe count, and one of the shares that give an unsafe sum. Tells whether it hid anything."""
+        mended = [self.decisions.hide(Finding(whole_cells(has(one.sums, EVERYONE)), *one[1:])) for one in unsafe]
         any_release = np.bitwise_or.reduce(np.array([one.sums for one in unsafe], np.uint32))
         safe = [known_sums(self.decisions.published & ~hide) & any_release == 0 for hide in SHARE_CHOICES]
         figures = preference.fewest_shares(np.column_stack(safe), self.decisions, self.rank)
         for sums, cause, against in unsafe:
-            self.decisions.hide(Finding(figures & (sums & self.decisions.known() != 0)[:, None], cause, against))
+            giving = (sums & self.decisions.known() != 0)[:, None]
+            mended.append(self.decisions.hide(Finding(figures & giving, cause, against)))
+        return any(mended)
 
     def _mend_remainders(self) -> None:
         """Rule R. It goes first, so that what this release gives away by itself is never put down to a change."""

@@ -45,8 +45,9 @@ def parse(model: type[D], data: bytes, source: str) -> D:
 
 def validate(model: type[P], data: str | bytes, source: str) -> P:
     """A document by its model alone: for one whose digest shows that it is unchanged since `parse` let it in."""
-    try:
-        return model.model_validate_json(data)
+    try:  # decoded as `parse` does it, since a file is signed with whatever byte-order mark it was saved with
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "replace")
+        return model.model_validate_json(text)
     except ValidationError as error:
         found = error.errors(include_input=False)[:MAX_PROBLEMS]
         lines = (f"{source}: {json_path(e['loc'])}: {e['msg'].removeprefix('Value error, ')}." for e in found)

@@ -17,6 +17,11 @@ def digest_of_evaluation(secret: bytes, candidate: Candidate, cell_id: str, figu
     return keyed_digest(secret, "evaluation", [*scope, figure.model_dump(mode="json")])
 
 
+def digest_of_people(secret: bytes, fingerprint: str, snapshot: Snapshot) -> str:
+    """Tied to one candidate, or two releases would show that they have the very same people."""
+    return keyed_digest(secret, "people", [fingerprint, snapshot.candidate_digest])
+
+
 def digest_of_overlap(compared_with: Sequence[Compared]) -> str:
     return digest([compared.model_dump(mode="json") for compared in compared_with])
 

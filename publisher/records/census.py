@@ -17,12 +17,12 @@ from publisher.records import blobs
 from publisher.records.arrays import Ints
 from publisher.records.hierarchy import Hierarchy
 from publisher.records.identity import Identity
-from publisher.records.memory import Memory, counts_any, knows, link_arrays
+from publisher.records.memory import Memory, counts_any, knows, link_arrays, linked_to
 from publisher.records.people import NO_METRO, OTHER, People
-from publisher.records.retained import as_of_today, value_arrays
+from publisher.records.retained import as_of_today, top_array, value_arrays
 from publisher.records.rows import Rows, Verdict
 
-__all__ = ["CAUSES", "Census", "Memory", "Packed", "counts_any", "knows", "take_census"]
+__all__ = ["CAUSES", "Census", "Memory", "Packed", "counts_any", "knows", "linked_to", "take_census"]
 
 CAUSES: Final = {
     Verdict.EXCLUDED: "on the exclusion list",
@@ -56,6 +56,7 @@ class Census:
     unstable: Mapping[str, int]  # disputed and quarantined people, for the global cell and each declared metro
     left_out: Mapping[str, int]  # by the first of CAUSES that applies; only causes that occur
     undeclared: int  # counted people in a metro that the proposal does not declare
+    unproven: int  # counted people who are `current` under another protocol, and so read as `none`
     _identity: Identity
     _hierarchy: Hierarchy
     _employer: Ints  # each person's own organization, since its parent may change
@@ -83,7 +84,7 @@ class Census:
             "person_gaps": blobs.gaps(names[order]),
             **value_arrays(self.people, self._employer, self._hierarchy, order),
         }
-        return Packed(table.block(), blobs.pack(arrays))
+        return Packed(table.block(), blobs.pack(arrays | top_array(arrays, self._hierarchy)))
 
     def _lowest(self, of_identifiers: NDArray[Any]) -> NDArray[Any]:
         """For each counted person, the lowest value among their identifiers in this export."""
@@ -140,6 +141,7 @@ def take_census(
         unstable={GLOBAL: int(tally[list(_UNSTABLE)].sum())} | {m: n for m, n in unstable.items() if m in declared},
         left_out={words: int(tally[cause]) for cause, words in CAUSES.items() if tally[cause]},
         undeclared=sum(count for metro, count in zip(rows.metros, in_metro, strict=True) if metro not in declared),
+        unproven=int(np.count_nonzero(rows.unproven[spoken])),
         _identity=identity,
         _hierarchy=hierarchy,
         _employer=employer[counted],

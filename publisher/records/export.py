@@ -1,6 +1,7 @@
 """Reading the records export, and checking all of it in one pass."""
 
 from collections import defaultdict
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -42,6 +43,7 @@ _STANDING = {
     "ineligible": Verdict.INELIGIBLE,
 }
 _WORDS = ("metro_consent", "consent_grant", "record_status", "evidence_status", "protocol_id")
+_EARLIEST_GRANT = date(1980, 1, 1).toordinal()  # systems write 0001, 1900 or 1970 for "no date"
 _SETTINGS = "content_registry/columns.json"
 
 
@@ -69,6 +71,7 @@ def read_export(
         "scope_total": total == BLANK,
         "scope_supported": supported == BLANK,
     }
+    granted_on[(granted_on > 0) & (granted_on < _EARLIEST_GRANT)] = BLANK
     no_grant_date = granted_on == BLANK
     protocols = counting_as(proposal.bindings.protocol, content.registry.protocol_edges)
     unproven = (evidence == CURRENT) & ~_holds(table, "protocol_id", protocols)
@@ -89,6 +92,7 @@ def read_export(
         expires_on=expires_on,
         updated_on=updated_on,
         evidence=evidence,
+        unproven=unproven,
         scope_total=total,
         scope_supported=np.minimum(supported, total),
     )
@@ -185,7 +189,9 @@ def _refuse_blanks(table: Table, rows: Rows, verdicts: Ints, no_grant_date: Mask
     person = join(separate(rows.identifier_count() + 1), *rows.links())[rows.subjects.codes]
     active = ~np.isin(person, person[rows.standing != Verdict.COUNTED])
     undated = no_grant_date & (verdicts == Verdict.LATE_CONSENT)
-    table.refuse("consent_granted_on", active & undated, "blank, though consent_grant is set; fill it in.")
+    table.refuse(
+        "consent_granted_on", active & undated, "blank or before 1980, though consent_grant is set; fill it in."
+    )
     countable = active & (undated | (verdicts == Verdict.COUNTED))
     for column, blank in blanks.items():
         table.refuse(column, countable & blank, "blank for someone who may be counted; fill it in.")

@@ -33,8 +33,12 @@ class Hierarchy:
         nodes = separate(len(self.labels) + len(self._unlisted))
         self.group = join(join(nodes, own, parent), ends[::2], ends[1::2])
 
+    def tops(self, labels: Sequence[str]) -> list[str]:
+        """For each listed organization, the label of one that stands for its whole group."""
+        return [self.labels[top] for top in self.group[self._numbers(labels)].tolist()]
+
     def groups(self, labels: Sequence[str]) -> NDArray[np.int32]:
-        """What each organization counts as today. One that is no longer listed is its own."""
+        """What each organization counts as today. One that is not listed is its own."""
         numbers = self._numbers(labels)
         grouped = numbers < len(self.group)
         numbers[grouped] = self.group[numbers[grouped]]

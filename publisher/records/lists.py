@@ -83,7 +83,7 @@ def read_organizations(path: Path, reading: Reading) -> Organizations:
     circular = np.zeros(len(ids), np.bool_)
     circular[kept] = Hierarchy(organizations).topless[:-1]
     table.refuse("parent_id", circular, "the parents go round in a cycle; leave the top one's parent blank.")
-    if not kept:
+    if not kept and not table.problems.by_column:
         table.problems.add("lists no organization; add one row for each.")
     table.problems.raise_any()
     return organizations
@@ -104,7 +104,11 @@ def read_mapping(path: Path, reading: Reading, secret: bytes) -> bytes:
         texts = (side.texts.take(to_arrow(side.codes[kinds == at])) for at in range(len(_KINDS)))
         return np.concatenate([pseudonyms_of(secret, kind, each) for kind, each in zip(_KINDS, texts, strict=True)])
 
-    return mapping_blob(*map(hashed, sides.values()))
+    old, new = map(hashed, sides.values())
+    if np.isin(old[old != new], new[old != new]).any():
+        # The vault would take the identifier's old and new holders for one person, and so on down the file.
+        raise table.problems.fatal("an identifier is both an old_id and a new_id; new identifiers must not reuse old.")
+    return mapping_blob(old, new)
 
 
 def _names(table: Table) -> list[str]:

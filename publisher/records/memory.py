@@ -141,6 +141,13 @@ def counts_any(memory: Memory, people_blob: bytes, pseudonyms: Sequence[bytes]) 
     return bool(np.isin(counted, linked.groups[linked.asked.numbers]).any())
 
 
+def linked_to(memory: Memory, pseudonyms: Sequence[bytes]) -> list[bytes]:
+    """These identifiers, and each one from an export that is linked to them."""
+    linked, table = link(memory, as_numbers(pseudonyms)), np.concatenate([as_numbers([]), *identifier_table(memory)])
+    joined = table[np.isin(linked.groups[: len(table)], linked.groups[linked.asked.numbers])]
+    return sorted({*pseudonyms, *(one.to_bytes(8, "little") for one in joined.tolist())})
+
+
 def knows(memory: Memory, pseudonyms: Sequence[bytes]) -> NDArray[np.bool_]:
     """Whether each identifier was in any export that was built, counted or not, or is in a mapping."""
     asked = numbered([*identifier_table(memory), *_mapped(memory)], as_numbers(pseudonyms))

@@ -1,4 +1,4 @@
-"""The people of a snapshot as the vault keeps them: by identifier, organization and metro, with nothing derived."""
+"""The people of a snapshot as the vault keeps them: by identifier, organization and metro."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -23,6 +23,13 @@ def value_arrays(people: People, employer: Ints, hierarchy: Hierarchy, order: In
     return {"organizations": organizations, "metros": metros, **dict(zip(_VALUES, values, strict=True))}
 
 
+def top_array(values: blobs.Arrays, hierarchy: Hierarchy) -> dict[str, NDArray[Any]]:
+    """Each organization's group, or "" for its own, in case that the organization later leaves the list."""
+    labels = blobs.to_labels(values["organizations"])
+    tops = zip(labels, hierarchy.tops(labels), strict=True)
+    return {"tops": blobs.from_labels(["" if top == one else top for one, top in tops])}
+
+
 def _in_use(labels: Sequence[str], numbers: Ints) -> tuple[NDArray[np.uint8], Ints]:
     used = sorted(np.flatnonzero(np.bincount(numbers)).tolist(), key=labels.__getitem__)
     renumbered = np.zeros(len(labels), np.int32)
@@ -36,8 +43,12 @@ def as_of_today(
     """Each snapshot's people under today's links and organization list. `spelled` has metro ids by lowercase id."""
 
     def labels(blob: bytes) -> tuple[bytes, NDArray[np.int32], list[str]]:
-        organizations, metros = map(blobs.to_labels, blobs.unpack(blob, "organizations", "metros"))
-        return blob, hierarchy.groups(organizations), metros
+        organizations, tops, metros = map(blobs.to_labels, blobs.unpack(blob, "organizations", "tops", "metros"))
+        # One that has left the list stays in the group that it was in, or ten subsidiaries would pass as ten employers.
+        known = [
+            top if top and one not in hierarchy.number else one for one, top in zip(organizations, tops, strict=True)
+        ]
+        return blob, hierarchy.groups(known), metros
 
     def people(labeled: tuple[bytes, NDArray[np.int32], list[str]]) -> People:
         blob, organizations, metros = labeled

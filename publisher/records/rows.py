@@ -38,6 +38,7 @@ class Rows:
     expires_on: NDArray[np.int32]  # the last day of consent
     updated_on: NDArray[np.int32]
     evidence: NDArray[np.int8]  # an index into EVIDENCE; `current` under another protocol is already `none`
+    unproven: Mask  # where that is so
     scope_total: Ints
     scope_supported: Ints
 
@@ -53,7 +54,9 @@ class Rows:
         """What each row would decide if it spoke for an active person."""
         verdicts = np.full(len(self.standing), Verdict.COUNTED, np.int8)
         verdicts[hierarchy.test.take(self.organization)] = Verdict.TEST_ORGANIZATION
-        verdicts[self.expires_on < proposal.release_date.toordinal()] = Verdict.EXPIRED_CONSENT
+        # A release date before the window's end, mistyped or not, must not readmit people whose consent has lapsed.
+        needed_on = max(proposal.release_date, proposal.window.end)
+        verdicts[self.expires_on < needed_on.toordinal()] = Verdict.EXPIRED_CONSENT
         verdicts[self.granted_on > proposal.window.end.toordinal()] = Verdict.LATE_CONSENT
         verdicts[~self.has_grant] = Verdict.NO_CONSENT
         return verdicts

@@ -1,6 +1,7 @@
 """A text file as blocks of UTF-8."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from io import BufferedIOBase
 
@@ -9,17 +10,21 @@ from publisher.records.problems import Problems
 
 BLOCK_BYTES = 4 * MIB
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# UTF-8's commonest letters beyond ASCII, which Windows-1252 text hardly ever spells by chance.
+_UTF8_LETTER = re.compile(rb"[\xc3-\xc5\xd0\xd1][\x80-\xbf]|[\xe1-\xe9][\x80-\x9f\xa1-\xbf][\x80-\xbf]")
 
 
 def utf8_blocks(file: BufferedIOBase, problems: Problems) -> Iterator[bytes]:
     """ASCII is UTF-8 already, so the encoding is asked for at the first block that holds anything else."""
-    decoder, size = None, 0
+    decoder, encoding, size = None, "ascii", 0
     try:
         while block := file.read(BLOCK_BYTES) + file.readline(MAX_ROW_BYTES):
             if (size := size + len(block)) > MAX_TEXT_BYTES:
                 raise problems.fatal(f"larger than the limit of {MAX_TEXT_BYTES // MIB:,} MiB; export fewer columns.")
             if decoder is None and not block.isascii():
-                decoder = codecs.getincrementaldecoder(_encoding(block))()
+                decoder = codecs.getincrementaldecoder(encoding := _encoding(block))()
+            if encoding == "cp1252" and _UTF8_LETTER.search(block):
+                raise UnicodeError  # one stray byte would respell each accented identifier, and so undo an exclusion
             yield decoder.decode(block).encode() if decoder else block
         if decoder:
             decoder.decode(b"", final=True)

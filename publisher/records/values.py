@@ -19,6 +19,8 @@ INVALID: Final = -2
 
 _WRITTEN_BLANKS = ("null", "\\n", "na", "nan")  # what databases, R and pandas write for no value
 _PLACEHOLDER = r"^(n/a|none|nil|unknown|undefined|missing|tbd|\(blank\)|\(null\)|<na>|[-\x{2013}\x{2014}?._*]+)$"
+_NIL = ("-1", "0.0", "00000000-0000-0000-0000-000000000000", *("0" * width for width in range(1, 33)))
+_MAX_NIL_ROWS = 20
 _ROUNDED = r"(?i)^\d([.,]\d+e\+?|e\+)\d+$"
 _WHOLE = re.compile(r"\+?0*([0-9]{1,9})(?:[.,](?:0{1,2}|0{4,}))?")  # 1.000 may be one or a thousand
 _TRUTHS = dict.fromkeys(("true", "yes", "y", "t", "1", "1.0"), 1) | dict.fromkeys(
@@ -57,6 +59,8 @@ def identifiers(table: Table, column: str) -> Identifiers:
     refuse_rounded(table, column)
     text = "a placeholder, which would join its rows into one person; leave the cell blank or give an identifier."
     table.refuse(column, coded.matching(_PLACEHOLDER, longest=9), text)
+    nil = coded.among(_NIL)  # numbering may start at 0, so it is a placeholder only on many rows
+    table.refuse(column, nil & (np.count_nonzero(nil) > _MAX_NIL_ROWS), text)
     filled = coded.lengths() > 0
     if filled.all():
         return Identifiers(coded.values, coded.codes.astype(np.int32, copy=False))

@@ -36,7 +36,7 @@ class FigureChange:
     measure_id: Measure
     measure: str
     change: Literal["appeared", "vanished", "changed band"]
-    before: Outcome | None  # None if it was not declared
+    before: Outcome | None  # None if it was not declared, or is withdrawn
     after: Outcome | None
 
 
@@ -56,6 +56,8 @@ def changes(before: State, after: State) -> list[Change]:
 def figure_changes(before: State, after: State) -> Iterator[FigureChange]:
     """By name, never by size. A figure that stays hidden has not changed, whatever its reason."""
     old, new = (state.snapshot.table if state.snapshot else {} for state in (before, after))
+    if before.snapshot and before.snapshot != after.snapshot and before.snapshot.snapshot_id in after.withdrawn:
+        old = {}  # a pull request must not show again what was taken down
     names = cell_names(before) | cell_names(after)
     for cell_id in sorted(old.keys() | new.keys(), key=lambda one: (one != GLOBAL, names[one].casefold(), one)):
         for measure in MEASURES:

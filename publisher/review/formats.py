@@ -56,7 +56,7 @@ def as_markdown(diff: Diff) -> str:
 
 def in_words(outcome: Outcome | None) -> str:
     if outcome is None:
-        return "not declared"
+        return "not shown"
     if outcome in REASONS:
         return f"suppressed ({outcome})"
     return outcome.replace("-", "% to ").replace("_percent", "%") if "_" in outcome else outcome.replace("-", " to ")

@@ -88,10 +88,13 @@ class Timeline:
         # The newest word on a cell is that of the latest window or of the latest approval: a hold in either counts.
         newest = [next(iter(cells)), max(cells, key=lambda one: one.place)] if cells else []
         holding = [one for one in newest if "privacy_review_hold" in cells[one].values()]
+        # Withdrawing the release that holds a cell does not lift the hold.
+        last = max(declaring, key=lambda one: one.place, default=None)
+        held = bool(holding or (last and "privacy_review_hold" in last.release.snapshot.table[cell_id].values()))
         rows = [
             Row(
                 one,
-                self.columns.figures(cells[one]) if one in (holding or cells) else None,
+                self.columns.figures(cells[one]) if one in (holding if held else cells) else None,
                 list(_breaks(cell_id, one, earlier)) if earlier else [],
             )
             for one, earlier in zip(declaring, [*declaring[1:], None], strict=False)
@@ -100,7 +103,7 @@ class Timeline:
         charted = next((row for row in rows if row.figures and row.figures.published), None)
         if charted and charted is not latest and self._withdrawn_since(charted.standing):
             charted = None
-        return History(rows, latest, charted, bool(holding))
+        return History(rows, latest, charted, held)
 
     def _withdrawn_since(self, standing: Standing) -> bool:
         """Whether a withdrawal may have come after this release. What led to it may concern this one's people too."""

@@ -115,7 +115,7 @@ def _check_revision(history: History, subject: str, content: Content) -> Panel:
     folder = layout.folder_of("registry", subject)
     if subject != history.next_revision:
         raise RefusedError(f"{folder}: the next revision is {history.next_revision}.")
-    if problems := [f"{folder}/{problem}" for problem in succession_problems(before, content)]:
+    if problems := [f"{folder}/{problem}" for problem in succession_problems(history, content)]:
         raise RefusedError(*problems)
     return revision_panel(before, content)
 

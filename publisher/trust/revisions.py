@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from publisher.documents.keys import fingerprint
 from publisher.documents.registry import Content
 from publisher.trust.approval import Panel, panel_of
+from publisher.trust.history import History
 
 
-def succession_problems(before: Content | None, after: Content) -> Iterator[str]:
+def succession_problems(history: History, after: Content) -> Iterator[str]:
     """Each line starts with the name of a file of the content registry."""
     keys = {fingerprint(one.key) for one in after.approvers.active()}
     if not panel_of(after).can_approve():
@@ -23,8 +24,9 @@ def succession_problems(before: Content | None, after: Content) -> Iterator[str]
     for number, edge in enumerate(after.registry.protocol_edges):
         if edge.source not in protocols or edge.target not in protocols:
             yield f"registry.json: $.protocol_edges[{number}]: both ends must be protocols in copy.json."
-    if before is None:
+    if not history.entries:
         return
+    before = history.content
     for key in after.policy.loosened_from(before.policy):
         yield f"policy.json: $.{key}: looser than the approved policy, which may only get stricter. Put it back."
     if after.registry.register_id != before.registry.register_id:
@@ -33,7 +35,11 @@ def succession_problems(before: Content | None, after: Content) -> Iterator[str]
         yield "registry.json: $.status: a register that has left synthetic status cannot return to it."
     if _revoked(before) - _revoked(after):
         yield "approvers.json: $.approvers: a revoked key stays listed as revoked. Put it back."
+    spelled = {one.casefold(): one for entry in history.of_kind("registry").values() for one in entry.content.metro}
     for number, metro in enumerate(after.metros.metros):
+        # Exports name a metro in any letter case, so a second spelling would be the same people under a new cell.
+        if (earlier := spelled.get(metro.metro_id.casefold(), metro.metro_id)) != metro.metro_id:
+            yield f"metros.json: $.metros[{number}].metro_id: an id keeps its letter case. Write it as {earlier}."
         if metro.metro_id in before.metro and metro.boundary < before.metro[metro.metro_id].boundary:
             yield f"metros.json: $.metros[{number}].boundary: may only rise. Put it back."
 

@@ -17,7 +17,7 @@ from publisher.trust.signatures import key_fingerprint, sign
 from publisher.vault import drafts, log
 from publisher.vault.organizations import load_organizations
 from publisher.vault.store import Vault
-from publisher.workflow.items import Address, address_of, is_staged, pending_entry
+from publisher.workflow.items import Address, address_of, is_staged, pending_entry, staged
 from publisher.workflow.opening import Folder, Register, commit, open_register, require_current, vault_if_here
 from publisher.workflow.retention import draft_with, retained_drafts
 from publisher.workflow.revise import stage_revision
@@ -42,6 +42,8 @@ def approve(folder: Folder, name: str, key: Folder, *, review: Review = lambda d
     with open_register(folder) as register, vault_if_here(register) as vault:
         address, signer = address_of(register.history, name), key_fingerprint(Path(key))
         if done := _already_approved(register, name, address):
+            if ("withdrawal", done.item.subject) in staged(register) and done.item.kind == "release":
+                raise RefusedError(f"{name} is already approved. To approve taking it down, name {name}.withdrawal.")
             if not holders(done.signers.values(), signer):
                 raise RefusedError(f"{done.name} is already approved, by others. See `publish status`.")
             return Approval(done.name, None, [])
@@ -55,6 +57,8 @@ def approve(folder: Folder, name: str, key: Folder, *, review: Review = lambda d
         if vault:
             _check_against_vault(register, vault, entry)
 
+        if entry.item.kind == "release" and holders(panel_of(entry.content).approvers, signer):
+            _require_named(entry, signer)
         role = role_to_sign(entry.panel, entry.signers, signer, entry.name)
         if not role and entry.unsigned:
             raise RefusedError(
@@ -72,6 +76,13 @@ def approve(folder: Folder, name: str, key: Folder, *, review: Review = lambda d
             log.note(vault, "approve", item=entry.name, digest=entry.digest, role=role or "none")
         commit(register, vault, wanted)
         return Approval(entry.name, role, entry.unsigned)
+
+
+def _require_named(entry: Entry, signer: str) -> None:
+    if not holders(entry.panel.approvers, signer):
+        raise RefusedError(
+            f"The proposal of {entry.name} does not name this approver. Propose it again with --replace, and rebuild."
+        )
 
 
 def _already_approved(register: Register, name: str, address: Address) -> Entry | None:

@@ -8,6 +8,7 @@ from publisher.documents.base import dump, sha256
 from publisher.documents.candidate import Candidate
 from publisher.documents.release import Attestation, Package, Proposal, Snapshot
 from publisher.documents.vocabulary import ROLES
+from publisher.gate.digests import digest_of_people
 from publisher.register import layout
 from publisher.register.files import format_checksums
 from publisher.review.diff import diff_of_draft
@@ -25,7 +26,7 @@ def attested_files(
     proposal: Proposal,
     candidate: Candidate,
     snapshot: Snapshot,
-    people_digest: str,
+    fingerprint: str,
     pages: Mapping[str, bytes],
 ) -> dict[str, bytes]:
     """Each file binds the digests of those made before it, and never of one after."""
@@ -48,7 +49,7 @@ def attested_files(
         registry_digest=snapshot.registry_digest,
         policy_digest=snapshot.policy_digest,
         proposal_digest=snapshot.proposal_digest,
-        people_digest=people_digest,
+        people_digest=digest_of_people(vault.secret, fingerprint, snapshot),
         candidate_digest=snapshot.candidate_digest,
         snapshot_digest=snapshot.snapshot_digest,
         pages_digest=sha256(data[layout.CHECKSUMS]),

@@ -74,16 +74,11 @@ def build(
                 from publisher.site.release import render_release
                 from publisher.workflow.attest import attested_files
 
-                people_digest = census.fingerprint
                 if not repeated:
                     _retain(history, vault, proposal, census, candidate, snapshot)
                 pages = render_release(snapshot, content, charts)
-                _stage(
-                    register,
-                    vault,
-                    snapshot_id,
-                    attested_files(history, vault, proposal, candidate, snapshot, people_digest, pages),
-                )
+                data = attested_files(history, vault, proposal, candidate, snapshot, census.fingerprint, pages)
+                _stage(register, vault, snapshot_id, data)
         return summarize(census, last_size, candidate, snapshot, edited)
 
 
@@ -176,9 +171,7 @@ def _retain(
 ) -> None:
     log.record(vault, "build", release=snapshot.snapshot_id, snapshot=snapshot.snapshot_digest)
     inputs = _inputs(history, vault, proposal, census)
-    draft = Draft(
-        candidate.serial, snapshot.snapshot_id, snapshot.snapshot_digest, census.fingerprint, inputs, "open"
-    )
+    draft = Draft(candidate.serial, snapshot.snapshot_id, snapshot.snapshot_digest, census.fingerprint, inputs, "open")
     keep_people(vault, draft, census, snapshot, candidate)
 
 

@@ -4,9 +4,9 @@ from publisher.errors import InputError
 from publisher.register import files, layout
 from publisher.register.changes import Changes
 from publisher.vault import drafts, log
-from publisher.workflow.items import address_of, is_staged, unapproved
-from publisher.workflow.opening import Folder, Register, commit, open_register, vault_of
-from publisher.workflow.retention import released_digests
+from publisher.workflow.items import address_of, is_staged, staged, unapproved
+from publisher.workflow.opening import Folder, Register, commit, open_register, vault_if_here, vault_of
+from publisher.workflow.retention import released_digests, undecided_drafts
 from publisher.workflow.revise import dropped_revision
 
 
@@ -24,10 +24,16 @@ def discard(folder: Folder, name: str, *, seen: bool | None = None) -> None:
             _discard_draft(register, subject, seen)
         elif address not in unapproved(register):
             raise InputError(f"{name!r} is not pending. See `publish status`.")
-        elif kind == "release" and is_staged(register, address):
+        elif kind == "release" and (is_staged(register, address) or _awaits_answer(register, subject)):
             raise InputError(f"Say whether anyone outside the team could have seen {name}: --seen or --unseen.")
         else:
             commit(register, None, {layout.folder_of(*address): None})
+
+
+def _awaits_answer(register: Register, snapshot_id: str) -> bool:
+    with vault_if_here(register) as vault:
+        undecided = undecided_drafts(register.history, vault) if vault else []
+    return any(draft.snapshot_id == snapshot_id for draft in undecided)
 
 
 def unstaged(register: Register, snapshot_id: str) -> Changes:
@@ -47,8 +53,9 @@ def _discard_draft(register: Register, snapshot_id: str, seen: bool) -> None:
         own = [one for one in drafts.all_drafts(vault) if one.snapshot_id == snapshot_id]
         own = [one for one in own if one.snapshot_digest not in released]
         chosen = [draft for draft in own if draft.undecided]
-        if not chosen and seen and own and own[-1].state == "unseen":
-            chosen = own[-1:]  # it turns out to have been seen after all
+        # One turns out to have been seen after all. Which one cannot be told, so each is taken to have been.
+        if not chosen and seen and ("release", snapshot_id) not in staged(register):
+            chosen = [draft for draft in own if draft.state == "unseen"]
         if not chosen and snapshot_id in register.history.releases:
             raise InputError(f"{snapshot_id} is released. To take it off the site, use `publish withdraw`.")
         if not own and not is_staged(register, ("release", snapshot_id)):

@@ -3,7 +3,7 @@
 from publisher.documents.vocabulary import GLOBAL
 from publisher.errors import InputError
 from publisher.vault import drafts, log
-from publisher.vault.organizations import load_organizations
+from publisher.vault.organizations import has_organizations, load_organizations
 from publisher.workflow.opening import Folder, open_register, vault_of
 from publisher.workflow.retention import released_digests
 
@@ -44,7 +44,8 @@ def organization_changes(folder: Folder) -> list[str]:
             return lines | {f"{edge.source!r} {edge.relation} {edge.target!r}" for edge in listed.edges}
 
         history = register.history
-        before = described(history.content.registry.organizations_digest) if history.entries else set()
+        approved = history.content.registry.organizations_digest if history.entries else ""
+        before = described(approved) if has_organizations(vault, approved) else set()
         after = described(register.working.registry.organizations_digest)
         log.note(vault, "view-organizations")
         vault.commit()

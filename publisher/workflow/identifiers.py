@@ -1,5 +1,6 @@
 """Telling the vault about people: who must never be counted, and whose identifier changed."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,24 +20,28 @@ from publisher.workflow.retention import memory_of, retained_drafts, undecided_d
 
 @dataclass(frozen=True)
 class Excluded:
-    all_known: bool  # whether the vault has seen each identifier in some export; if not, one may be mistyped
+    unknown: tuple[int, ...]  # the places, from 1, of identifiers that no export had, and that may be mistyped
     rebuild: tuple[str, ...]  # drafts that counted an excluded person
 
 
 def exclude(folder: Folder, identifiers: Sequence[str], *, lineage: bool = False) -> Excluded:
     """Leave these people out of every later release, whatever an export says, and unstage any draft that has them."""
-    from publisher.records.census import counts_any, knows
+    from publisher.records.census import counts_any, knows, linked_to
 
     if not (identifiers := [one for one in identifiers if one.strip()]):
         raise InputError("Give at least one identifier.")
+    if any(os.path.isfile(one) for one in identifiers):  # noqa: PTH113 - Path raises on a long identifier
+        raise InputError("That is a file. Give its identifiers on standard input: `publish exclude < FILE`.")
     with open_register(folder) as register, vault_of(register, may_be_stale=True) as vault:
-        pseudonyms = sorted(pseudonym(vault.secret, "lineage" if lineage else "subject", one) for one in identifiers)
-        if identities.add_exclusions(vault, pseudonyms):
-            log.record(vault, "exclude", [one.hex() for one in pseudonyms])
+        pseudonyms = [pseudonym(vault.secret, "lineage" if lineage else "subject", one) for one in identifiers]
         memory = memory_of(vault, retained_drafts(register.history, vault))
+        # Linked identifiers are listed too, since a link goes with a draft that is discarded as unseen.
+        if identities.add_exclusions(vault, linked_to(memory, pseudonyms)):
+            log.record(vault, "exclude", [one.hex() for one in pseudonyms])
         undecided = undecided_drafts(register.history, vault)
         void = [draft for draft in undecided if counts_any(memory, drafts.people_of(vault, draft), pseudonyms)]
-        return Excluded(bool(knows(memory, pseudonyms).all()), _commit_void(register, vault, void))
+        unknown = tuple(place for place, known in enumerate(knows(memory, pseudonyms), 1) if not known)
+        return Excluded(unknown, _commit_void(register, vault, void))
 
 
 def map_identifiers(folder: Folder, mapping: Folder, *, sheet: str | None = None) -> tuple[str, ...]:

@@ -58,8 +58,7 @@ class Register:
         return self.checked(load_content(self.working_files, layout.CONTENT, parse))
 
     def checked(self, content: Content) -> Content:
-        before = self.history.content if self.history.entries else None
-        if problems := [f"{layout.CONTENT}/{problem}" for problem in succession_problems(before, content)]:
+        if problems := [f"{layout.CONTENT}/{problem}" for problem in succession_problems(self.history, content)]:
             raise InputError(*problems)
         return content
 
@@ -128,7 +127,7 @@ def staleness(register: Register, vault: Vault) -> list[str]:
     if not knows_register_stamp(register, vault):
         return [
             f"The vault is stale: it lacks the event that {layout.STAMP} records, such as an exclusion or a draft.",
-            "Restore a newer backup. Failing that, repeat every exclusion and mapping made since this copy was taken, "
+            "Restore a newer backup. Failing that, repeat each exclusion, mapping and edge made since this copy, "
             "then run `publish recover --accept-loss`.",
         ]
     return []

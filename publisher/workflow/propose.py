@@ -41,10 +41,7 @@ def propose(
         bindings = {kind: next(iter(content.copy.ids(kind)), "none") for kind in Bindings.model_fields}  # type: ignore[arg-type]
         bindings |= last.bindings.model_dump() if last else {}
         bindings |= _IMPLEMENTED | {"change_record": change_record or (_CORRECTED if supersedes else _SCHEDULED)}
-        if unknown := [cell_id for cell_id in (*hold, *lift) if cell_id not in cells]:
-            raise InputError(f"{unknown[0]!r} is not a cell. Give a metro's id, or {GLOBAL}.")
-        released = register.history.last_release
-        held = {*hold, *(last.holds if last else ()), *(released.proposal.holds if released else ())} - set(lift)
+        held = _holds(register, last, cells, hold, lift)
         asked = {
             "format_version": 1,
             "snapshot_id": snapshot_id,
@@ -57,7 +54,7 @@ def propose(
                 {"role": one.role, "key_fingerprint": fingerprint(one.key)} for one in content.approvers.active()
             ],
             "measures": MEASURES,
-            "holds": [cell_id for cell_id in cells if cell_id in held],
+            "holds": held,
             "cells": cells,
         }
         proposal = parse(Proposal, json.dumps(asked).encode(), "the proposal")
@@ -82,6 +79,22 @@ def bound_proposal(register: Register, snapshot_id: str) -> Proposal:
         raise InputError(f"{path}: $.snapshot_id must be its folder's name.")
     _check(register, proposal, path)
     return proposal
+
+
+def _holds(
+    register: Register, last: Proposal | None, cells: Sequence[str], hold: Sequence[str], lift: Sequence[str]
+) -> list[str]:
+    """A hold ends only when it is lifted: not with a proposal that was abandoned, nor with a metro's new id."""
+    released = register.history.last_release
+    carried = {*(last.holds if last else ()), *(released.proposal.holds if released else ())}
+    if unknown := ({*hold} | {*lift} - carried) - {*cells}:
+        raise InputError(f"{min(unknown)!r} is not a cell. Give a metro's id, or {GLOBAL}.")
+    held = carried - {*lift} | {*hold}
+    if gone := held - {*cells}:
+        raise InputError(
+            f"{min(gone)} is held, but no longer a metro. Add --lift for it, and --hold for any successor."
+        )
+    return [cell_id for cell_id in cells if cell_id in held]
 
 
 def _check(register: Register, proposal: Proposal, source: str) -> None:

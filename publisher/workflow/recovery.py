@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from publisher.errors import InputError, RefusedError
+from publisher.gate.digests import digest_of_people
 from publisher.records.settings import DateOrder, Reading
 from publisher.vault import drafts, log
 from publisher.vault.backup import decrypted, encrypted
@@ -70,7 +71,7 @@ def recover(
             entry, retained = history.releases[snapshot_id], retained_drafts(history, vault)
             reading = Reading(sheet, date_order)
             census = census_of(vault, retained, history.before(entry), entry.proposal, Path(records), reading)
-            if census.fingerprint != entry.attestation.people_digest:
+            if digest_of_people(vault.secret, census.fingerprint, entry.snapshot) != entry.attestation.people_digest:
                 raise RefusedError(
                     f"{records} does not give the people that {snapshot_id} attests.",
                     "Use the export that it was built from, and first repeat the exclusions and mappings before it.",

@@ -100,13 +100,12 @@ def _intact(register: Register, folder: str, data: Mapping[str, bytes]) -> bool:
 
 
 def _read_organizations(vault: Vault, content: Content, path: Folder, sheet: str | None) -> Organizations:
-    """The list in a file, with the verified edges between the organizations that it still has."""
+    """The list in a file, with every verified edge: two ids that were joined through a third stay joined without it."""
     from publisher.records.lists import read_organizations
 
     listed, bound = read_organizations(Path(path), Reading(sheet=sheet)), content.registry.organizations_digest
     edges = load_organizations(vault, bound).edges if has_organizations(vault, bound) else ()
-    ids = set(listed.ids)
-    return listed.model_copy(update={"edges": tuple(edge for edge in edges if {edge.source, edge.target} <= ids)})
+    return listed.model_copy(update={"edges": edges})
 
 
 def _with_metros(content: Content, listed: Metros) -> Content:
@@ -123,7 +122,7 @@ def _with_redrawn(register: Register, content: Content, redrawn: Sequence[str]) 
         return content
     approved = register.history.content.metro
     if unknown := [metro_id for metro_id in redrawn if metro_id not in approved or metro_id not in content.metro]:
-        raise InputError(f"--redrawn: {unknown[0]!r} is not a metro in {layout.CONTENT}/metros.json.")
+        raise InputError(f"--redrawn: {unknown[0]!r} is not the id of a metro in {layout.CONTENT}/metros.json.")
     metros = tuple(
         metro.model_copy(update={"boundary": approved[metro.metro_id].boundary + 1})
         if metro.metro_id in redrawn

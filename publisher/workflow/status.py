@@ -1,12 +1,13 @@
 """`publish status`: what is live, what is pending, and what to do next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from publisher.documents.vocabulary import RegisterStatus
 from publisher.errors import PublishError, RefusedError
 from publisher.register import files, layout
 from publisher.trust.admission import OutOfDateError
 from publisher.trust.history import History
+from publisher.vault import drafts
 from publisher.workflow.items import Address, is_staged, pending_entry, redo, unapproved
 from publisher.workflow.opening import Folder, Register, open_register, staleness, vault_if_here
 from publisher.workflow.verify import site_history
@@ -30,15 +31,24 @@ class Status:
     next_command: str
 
 
+@dataclass(frozen=True)
+class _VaultState:
+    words: str
+    stale: bool = False
+    latest_drafts: dict[str, drafts.State] = field(default_factory=dict)
+
+
 def status(folder: Folder) -> Status:
     """It checks the chain's signatures, but leaves the pages to `verify`."""
     with open_register(folder) as register:
         history, built = register.history, site_history(register) or History()
         registry = (history.content if history.entries else register.working).registry
-        pending = [_pending(register, address) for address in unapproved(register)]
+        vault = _vault(register)
+        pending = [_pending(register, address, vault) for address in unapproved(register)]
         if register.has_unstaged_edits:
             pending.insert(0, Pending(layout.CONTENT, "edited, not staged", "publish revise"))
         steps = ["publish build"] if history.releases and built.head != history.head else []
+        steps += ["publish restore NEWER_BACKUP, or publish recover"] if vault.stale else []
         steps += [one.command for one in pending] + ["publish propose ID --from DATE --to DATE"]
         return Status(
             title=registry.title,
@@ -46,7 +56,7 @@ def status(folder: Folder) -> Status:
             fingerprint=history.fingerprint,
             releases={snapshot_id: _standing(history, built, snapshot_id) for snapshot_id in history.releases},
             pending=pending,
-            vault=_vault(register),
+            vault=vault.words,
             next_command=steps[0],
         )
 
@@ -61,8 +71,13 @@ def _standing(history: History, built: History, snapshot_id: str) -> str:
     return f"live, superseded by {later[-1]}" if later else "live"
 
 
-def _pending(register: Register, address: Address) -> Pending:
+def _pending(register: Register, address: Address, vault: _VaultState) -> Pending:
     name = layout.REGISTRY if address[0] == "registry" else files.shown(layout.name_of(*address))
+    draft = vault.latest_drafts.get(address[1]) if address[0] == "release" else None
+    if draft == "void":
+        return Pending(name, "overtaken by an exclusion or a mapping", f"publish discard {name} --seen|--unseen")
+    if draft in ("seen", "unseen"):
+        return Pending(name, "proposed, and its draft discarded", redo(address))
     if not is_staged(register, address):
         return Pending(name, "proposed, not built", redo(address))
     try:
@@ -75,9 +90,14 @@ def _pending(register: Register, address: Address) -> Pending:
     return Pending(name, state, f"publish approve {name} --key KEY")
 
 
-def _vault(register: Register) -> str:
+def _vault(register: Register) -> _VaultState:
     try:
         with vault_if_here(register) as vault:
-            return " ".join(staleness(register, vault)) or str(vault.folder) if vault else "not on this machine"
+            if not vault:
+                return _VaultState("not on this machine")
+            if lines := staleness(register, vault):
+                return _VaultState(" ".join(lines), stale=True)
+            latest = {draft.snapshot_id: draft.state for draft in drafts.all_drafts(vault)}
+            return _VaultState(str(vault.folder), latest_drafts=latest)
     except PublishError as error:
-        return " ".join(error.args)
+        return _VaultState(" ".join(error.args))

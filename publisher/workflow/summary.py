@@ -20,6 +20,7 @@ class Summary:
     figures: Tally
     left_out: dict[str, str]  # cause -> rough part of everyone in the export
     undeclared: str | None  # rough part of the counted people whose metro the proposal does not declare
+    unproven: str | None  # rough part whose `current` is under another protocol than the proposal's
     fall: str | None  # roughly how far the population fell since the last release, if sharply
     too_few_changes_since: str | None  # the retained release because of which every cell is hidden
     unapproved_edits: bool  # the content registry has edits, which this build did not use
@@ -35,6 +36,7 @@ def summarize(census: "Census", last_size: int, candidate: Candidate, snapshot: 
         figures=tally(snapshot),
         left_out={cause: _roughly(number, everyone) for cause, number in census.left_out.items() if number},
         undeclared=_roughly(census.undeclared, counted) if census.undeclared else None,
+        unproven=_roughly(census.unproven, counted) if census.unproven else None,
         fall=_roughly(lost, last_size) if 100 * lost > _SHARP_FALL_PERCENT * last_size else None,
         too_few_changes_since=next(frozen, None),
         unapproved_edits=edits,

@@ -40,7 +40,9 @@ def verify(
         for name in history.withdrawals.keys() & built.releases.keys() - built.withdrawals.keys():
             faults.append(f"{name} is withdrawn but still on the site. Run `publish build`.")
         if fingerprint is not None and fingerprint.strip().lower() != history.fingerprint:
-            faults.append("This register's fingerprint is not the one given: it is another register.")
+            faults.append(
+                "The fingerprint given is not this register's. Give all 64 digits, or it is another register."
+            )
         if base is not None:
             faults += _base_faults(register, built, base)
         if faults := faults + spending_faults(register, base):
@@ -62,7 +64,10 @@ def released_faults(register: Register) -> list[str]:
     if (built := site_history(register)) is None:
         return [*faults, f"{layout.SITE}/ was built from an item that the chain does not have."]
     if site := files.differences(layout.SITE, files.digests(root, layout.SITE), plan_site(built).digests()):
-        faults += [*site, "`publish build` writes the site afresh from the chain, as it must after an upgrade too."]
+        faults += [
+            *site,
+            "Move any stray file out, then write the site afresh with `publish build`, as after an upgrade.",
+        ]
     return faults
 
 

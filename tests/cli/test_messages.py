@@ -121,3 +121,24 @@ def test_an_approvers_commands_load_no_dataframe_or_chart_library(drafted, comma
     )
     assert done.returncode == 0, done.stdout
     assert not {"altair", "pandas", "pyarrow", "scipy", "torch", "vl_convert"} & set(done.stderr.split())
+
+
+def test_the_summary_calls_out_another_protocol_and_names_the_expected_one(ready):
+    summary = ready.draft("q1", people(160, "north", protocol_id="corroboration_v2"))
+    assert "Other protocols: 25% to 50%" in summary
+    assert "protocol_id corroboration_v1" in summary
+
+
+def test_an_early_release_date_readmits_nobody(ready):
+    ready.propose("q1", "--release-date", "2023-04-15")
+    assert "consent expired" in ready.build("q1", people(160, "north", consent_expires_on="2023-12-15"), "--dry-run")
+
+
+def test_exclude_takes_no_file_name_for_an_identifier_and_places_an_unknown_one(released):
+    assert "publish exclude < FILE" in released.run("exclude", released.home / "export.csv", status=2)
+    assert "identifier number 2." in released.run("exclude", input="north-person-1\nJo <north-person-2>\n")
+
+
+def test_approving_a_release_again_is_not_taken_for_approving_its_withdrawal(released):
+    released.run("withdraw", "q1", "--reason", "data_error_v1")
+    assert "q1.withdrawal" in released.sign("q1", "privacy", status=1)

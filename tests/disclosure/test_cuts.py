@@ -1,6 +1,6 @@
 import pytest
 
-from publisher.documents.vocabulary import GLOBAL
+from publisher.documents.vocabulary import GLOBAL, STATUS_SHARES
 from publisher.records.people import CURRENT
 from tests.disclosure.crowds import CURRENT_SHARE, altered, crowd, release
 
@@ -90,3 +90,13 @@ def test_someone_counted_twice_is_one_person_in_a_cut(merged, hidden):
 def test_someone_counted_in_two_metros_keeps_a_cut_from_being_empty():
     rows = crowd(100, "a") + crowd(100, "b") + crowd(100, "c")
     assert after(rows + altered(rows[:2], metro="b"), altered(rows, metro="d")).hidden == {"d": "cut_change"}
+
+
+def test_two_releases_of_an_unchanged_cell_may_not_hide_different_shares():
+    rows = [row for status, size in enumerate((100, 60, 40, 2)) for row in crowd(size, "a", status)]
+    first = release(rows, cells=["a"], shares=STATUS_SHARES)
+    (hidden,) = (share for share in STATUS_SHARES if first.figure("a", share).cause)
+    other = next(share for share in STATUS_SHARES if share != hidden)
+    second = release(rows, first, cells=["a"], shares=[one for one in STATUS_SHARES if one != other])
+    assert second.figure("a", hidden).cause == "cut_change"
+    assert second.figure("a").cause is None

@@ -51,8 +51,8 @@ FAULTS = [
     ("unique_cells_and_measures", "$.cells[3].cell_id", {"candidate": lambda c: c["cells"].append(c["cells"][2])}),
     (
         "unique_cells_and_measures",
-        "$.cells[1].measures[5].measure_id",
-        {"candidate": lambda c: c["cells"][1]["measures"].append(figure(c, 1, 4))},
+        "$.cells[2].measures[5].measure_id",
+        {"candidate": lambda c: c["cells"][2]["measures"].append(figure(c, 2, 4))},
     ),
     ("hidden_with_count", "$.cells[1].measures", {"candidate": lambda c: figure(c, 1, 0).update(cause="audit")}),
     ("snapshot_digest", "$.snapshot_digest", {"sealed": lambda s: s.update(snapshot_digest=OTHER)}),

@@ -157,9 +157,7 @@ def test_the_fingerprint_follows_who_is_counted_and_their_values(tmp_path, chang
 
 def test_the_fingerprint_is_keyed_and_ignores_people_left_out(tmp_path):
     plain = census(tmp_path, [row("a")]).fingerprint
-    assert (
-        plain == census(tmp_path, [row("b", record_status="withdrawn", metro_id="elsewhere"), row("a")]).fingerprint
-    )
+    assert plain == census(tmp_path, [row("b", record_status="withdrawn", metro_id="elsewhere"), row("a")]).fingerprint
     assert plain != census(tmp_path, [row("a")], replace(EMPTY, secret=b"other")).fingerprint
 
 

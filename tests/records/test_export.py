@@ -166,3 +166,20 @@ def test_a_small_file_that_unpacks_to_nonsense_is_refused(tmp_path, more_columns
 def test_a_path_that_cannot_be_read_is_bad_input(tmp_path, name):
     with pytest.raises(InputError, match="cannot be read"):
         read_export(tmp_path / name, CONTENT, PROPOSAL, ORGANIZATIONS, Reading())
+
+
+def test_utf_8_with_one_windows_byte_is_refused_rather_than_respelled(tmp_path):
+    data = text(grid([row("josé", note="it~s"), row("bob", note="")])).encode().replace(b"~", b"\x92")
+    assert "save it as UTF-8" in refusal(tmp_path, data)
+
+
+@pytest.mark.parametrize("nil", ["0", "-1", "00000000-0000-0000-0000-000000000000"])
+def test_a_zero_lineage_on_many_rows_is_a_placeholder_and_on_a_few_an_identifier(tmp_path, nil):
+    rows = [row(f"person-{number}", lineage_id=nil) for number in range(21)]
+    assert "a placeholder" in refusal(tmp_path, rows)
+    assert len(census(tmp_path, rows[:2]).people) == 1
+
+
+@pytest.mark.parametrize("day", ["0001-01-01", "1900-01-01", "1970-01-01", "23500"])
+def test_a_date_that_stands_for_no_date_is_not_consent(tmp_path, day):
+    assert "consent_granted_on, row 2: blank or before 1980" in refusal(tmp_path, [row("ann", consent_granted_on=day)])

@@ -64,3 +64,8 @@ def test_a_bad_list_is_refused_without_repeating_it(tmp_path, reader, data, caus
     message = str(caught.value).replace(str(tmp_path), "")
     assert cause in message
     assert "canary" not in message.lower()
+
+
+def test_a_mapping_may_not_give_one_persons_old_identifier_to_another(tmp_path):
+    with pytest.raises(InputError, match="both an old_id and a new_id"):
+        read_mapping(saved(tmp_path, "old_id,new_id\n1000,1001\n1001,1002\n"), Reading(), SECRET)
