@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from publisher.disclosure import changes
-from publisher.disclosure.cells import WHOLE, Rows, number, published_in
+from publisher.disclosure.cells import Rows, number, published_in
 from publisher.disclosure.changes import UnsafeSums
 from publisher.disclosure.crossings import crossed_sums
 from publisher.disclosure.decisions import Finding, whole_cells
@@ -41,15 +41,17 @@ def compare(snapshot_id: str, old: People, table: Table, new: People, rows: Rows
     known = known_sums(published)
     journeys, accounts = follow(old, new, every_row)
     flows = count_flows(journeys)
+    changed = journeys.take((journeys.differing != 0) | (journeys.was != journeys.now) | journeys.reorganized)
     findings, unsafe, crossed = [], [], np.zeros(len(rows), np.uint32)
-    if known.any() and changes.register_barely_changed(journeys, accounts, policy):
+    if known.any() and changes.register_barely_changed(changed, accounts, policy):
         findings.append(Finding(whole_cells(np.ones(len(rows), bool)), "register_change", snapshot_id))
     for pairs in changes.comparable(flows, accounts, published, len(rows)):
-        figures, sums = changes.changed_cells(journeys, accounts, pairs, published, len(rows), snapshot_id, policy)
+        # Someone who has not changed at all differs only between two different cells.
+        concerned = changed if (pairs.was == pairs.now).all() else journeys
+        figures, sums = changes.changed_cells(concerned, accounts, pairs, published, len(rows), snapshot_id, policy)
         findings += figures
         unsafe += sums
         crossed |= crossed_sums(flows, accounts, pairs, known, len(rows), policy)
-    changed = journeys.take(((journeys.differing != 0) | (journeys.was != journeys.now)) & (known[WHOLE] != 0))
     return Comparison(
         snapshot_id, known, findings, unsafe, UnsafeSums(crossed, "cut_change", snapshot_id), changed, accounts, flows
     )

@@ -19,6 +19,7 @@ from publisher.disclosure.sums import EVERYONE, HEAD_COUNTS, SUMS, Numbers, has,
 from publisher.documents.policy import Policy
 from publisher.documents.vocabulary import MEASURES
 from publisher.errors import RefusedError
+from publisher.records.arrays import in_parallel
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ class Repair:
             # Crossed sums wait for R, which as a rule hides the share that it hid last time, and so mends them.
             if self._mend_unions([one.crossed for one in self.comparisons]) or self._mend_changed_remainders():
                 continue
-            cut = [(one, total) for one, total in cut if self._mend_cuts(one, total)]
+            thin = list(in_parallel(lambda pair: self._cells_to_cut_off(*pair), cut))
+            cut = [pair for pair, cells in zip(cut, thin, strict=True) if cells and self._mend_cuts(*pair)]
             if not cut and not self._mend_audit():
                 return
 
@@ -85,10 +87,13 @@ class Repair:
 
     def _mend_cuts(self, one: Comparison, total: int) -> bool:
         """Rule C3 for one head count. Tells whether it hid anything."""
-        metros = preference.order_of_hiding(total, self.decisions, self.rank)
-        if cells := cuts.cells_to_cut_off(one, self.decisions.known(), total, metros, self.policy):
+        if cells := self._cells_to_cut_off(one, total):  # again, as mending another may have mended this one
             self._hide(Finding(preference.figures_giving(total, cells, self.rank), "cut_change", one.snapshot_id))
         return bool(cells)
+
+    def _cells_to_cut_off(self, one: Comparison, total: int) -> list[int]:
+        metros = preference.order_of_hiding(total, self.decisions, self.rank)
+        return cuts.cells_to_cut_off(one, self.decisions.known(), total, metros, self.policy)
 
     def _mend_audit(self) -> bool:
         """Rule A. Tells whether it hid anything."""

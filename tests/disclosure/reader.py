@@ -188,6 +188,13 @@ def _cells(old, new):
             both = old.shows(was, measure) and new.shows(now, measure)
             if both and len({bool(changes[side]) for side in sides}) > 1:
                 yield "one side", was, now, measure
+        earlier, later = _head_counts(old, was), _head_counts(new, now)
+        if any(new.is_few(first ^ second) and second not in earlier for first, second in product(earlier, later)):
+            yield "crossed", was, now
+
+
+def _head_counts(release, cell):
+    return [groups[cell] for quantity, groups in release.known.items() if cell in groups and quantity not in SCOPE]
 
 
 def _changed_remainders(old, new):

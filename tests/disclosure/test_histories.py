@@ -234,7 +234,7 @@ def test_later_releases_still_publish_much_of_what_passes_the_floors():
 
 def test_the_reader_breaks_releases_that_were_each_protected_on_their_own():
     found = {rule for seed in range(30) for rule, *_ in all_findings(run(history(seed), remember=False)[0])}
-    assert found == {"register", "cell", "overlap", "sum", "one side", "changed remainder", "cut"}
+    assert found == {"register", "cell", "overlap", "sum", "one side", "changed remainder", "cut", "crossed"}
 
 
 def test_floors_alone_break_rules_r_and_a():
