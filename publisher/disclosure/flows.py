@@ -49,16 +49,8 @@ class Flows:
 
 def count_flows(journeys: Journeys) -> Flows:
     was, now = _place(journeys.was, journeys.before), _place(journeys.now, journeys.after)
-    # Most people stay where they were, and can be counted without sorting.
-    moved = np.flatnonzero(was != now)
-    left, arrived = was.take(moved), now.take(moved)
-    stayed = np.bincount(was)
-    stayed -= np.bincount(left, minlength=len(stayed))
-    places = np.flatnonzero(stayed)
-    routes, people = np.unique(left.astype(np.int64) << 32 | arrived, return_counts=True)
-    return Flows(
-        np.append(places, routes >> 32), np.append(places, routes & 0xFFFFFFFF), np.append(stayed[places], people)
-    )
+    routes, people = np.unique(was.astype(np.int64) << 32 | now, return_counts=True)
+    return Flows(routes >> 32, routes & 0xFFFFFFFF, people)
 
 
 def _place(cell: Numbers, sums: SumSets) -> Numbers:
