@@ -9,8 +9,8 @@ from unicodedata import normalize
 
 Kind = Literal["subject", "lineage"]
 
-# Unicode's white space, and the zero-width characters that copying and pasting leaves around a value.
-SPACE: Final = " \t\n\v\f\r\x85\xa0\u1680\u2028\u2029\u202f\u205f\u2060\u3000\ufeff" + "".join(
+# Unicode's white space, and the zero-width characters and NULs that pasting or padding leaves around a value.
+SPACE: Final = "\0 \t\n\v\f\r\x85\xa0\u1680\u2028\u2029\u202f\u205f\u2060\u3000\ufeff" + "".join(
     map(chr, range(0x2000, 0x2010))
 )
 

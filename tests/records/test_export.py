@@ -183,3 +183,7 @@ def test_a_zero_lineage_on_many_rows_is_a_placeholder_and_on_a_few_an_identifier
 @pytest.mark.parametrize("day", ["0001-01-01", "1900-01-01", "1970-01-01", "23500"])
 def test_a_date_that_stands_for_no_date_is_not_consent(tmp_path, day):
     assert "consent_granted_on, row 2: blank or before 1980" in refusal(tmp_path, [row("ann", consent_granted_on=day)])
+
+
+def test_an_identifier_padded_with_nuls_is_the_same_person(tmp_path):
+    assert len(census(tmp_path, [row("ann"), row("ann\0\0")]).people) == 1
