@@ -8,6 +8,9 @@ HERE = "."
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 ROLE = click.Choice(["privacy", "publication"])
 
+key_option = click.option(
+    "--key", type=FILE, required=True, help="Your private key, or its .pub file if ssh-agent holds it."
+)
 sheet_option = click.option("--sheet", metavar="NAME", help="The sheet to read, if a workbook has several.")
 date_order_option = click.option(
     "--date-order",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from publisher.cli.common import FILE, HERE, next_step, progress
+from publisher.cli.common import FILE, HERE, key_option, next_step, progress
 from publisher.errors import RefusedError
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ def diff(first: str | None, second: str | None, form: str, base: str | None) -> 
 
 @click.command()
 @click.argument("name")
-@click.option("--key", type=FILE, required=True, help="Your private key, or its .pub file if ssh-agent holds it.")
+@key_option
 @click.option("--yes", "-y", is_flag=True, help="At a terminal, sign without asking.")
 def approve(name: str, key: Path, yes: bool) -> None:
     """Verify a pending item, show it, and sign it.

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from publisher.cli.common import FILE, HERE, next_step
+from publisher.cli.common import FILE, HERE, key_option, next_step
 from publisher.cli.registry import report_staged
 from publisher.errors import RefusedError
 
@@ -18,9 +18,6 @@ if TYPE_CHECKING:
     from publisher.documents.protected import Grant
 
 _COLUMN = 48
-_key_option = click.option(
-    "--key", type=FILE, required=True, help="Your private key, or its .pub file if ssh-agent holds it."
-)
 
 
 @click.command()
@@ -58,7 +55,7 @@ def waive(places: tuple[str, ...]) -> None:
 
 @click.command()
 @click.argument("name", metavar="TEXT_ID")
-@_key_option
+@key_option
 def review(name: str, key: Path) -> None:
     """Show a privacy approver a screened text beside its candidate.
 
@@ -112,7 +109,7 @@ def request(**terms: Any) -> None:
 
 @grant.command()
 @click.argument("name", metavar="GRANT_ID")
-@_key_option
+@key_option
 @click.option("--yes", "-y", is_flag=True, help="At a terminal, sign without asking.")
 def sign(name: str, key: Path, yes: bool) -> None:
     """Show a grant's terms, and sign them."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Final, Literal, get_args
 
 GLOBAL: Final = "global"
+GLOBAL_NAME: Final = "Whole register"
 
 CountMeasure = Literal["consented_participant_count_band"]
 ShareMeasure = Literal[

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from publisher.documents.keys import fingerprint
 from publisher.documents.registry import Content
 from publisher.documents.release import Snapshot, Terms
-from publisher.documents.vocabulary import COUNT, GLOBAL, MEASURES, REASONS, Measure, Outcome
+from publisher.documents.vocabulary import COUNT, GLOBAL, GLOBAL_NAME, MEASURES, REASONS, Measure, Outcome
 from publisher.trust.history import History
 
 
@@ -43,7 +43,7 @@ class FigureChange:
 def state_of(history: History) -> State:
     release = history.last_release
     withdrawn = {snapshot_id: entry.withdrawal.reason for snapshot_id, entry in history.withdrawals.items()}
-    return State(history.content if history.entries else None, release.snapshot if release else None, withdrawn)
+    return State(history.in_force, release.snapshot if release else None, withdrawn)
 
 
 def changes(before: State, after: State) -> list[Change]:
@@ -77,7 +77,7 @@ def held_cells(state: State) -> list[str]:
 def cell_names(state: State) -> dict[str, str]:
     ids = {cell_id: cell_id for cell_id in state.snapshot.table} if state.snapshot else {}
     listed = {metro_id: metro.name for metro_id, metro in state.content.metro.items()} if state.content else {}
-    return ids | listed | {GLOBAL: "Whole register"}
+    return ids | listed | {GLOBAL: GLOBAL_NAME}
 
 
 def _values(state: State) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import Final
 
 from publisher.documents.registry import Content
 from publisher.documents.release import Window
-from publisher.documents.vocabulary import COUNT, COUNT_BANDS, GLOBAL, SHARE_BANDS, Measure, Outcome
+from publisher.documents.vocabulary import COUNT, COUNT_BANDS, GLOBAL, GLOBAL_NAME, SHARE_BANDS, Measure, Outcome
 from publisher.policy import band_limits
 
 NOT_ZERO: Final = "Suppressed does not mean zero."
@@ -96,7 +96,7 @@ def sample_size(cell: Readings) -> str:
 
 
 def cell_name(content: Content, cell_id: str) -> str:
-    return "Whole register" if cell_id == GLOBAL else content.metro[cell_id].name
+    return GLOBAL_NAME if cell_id == GLOBAL else content.metro[cell_id].name
 
 
 def day(when: date) -> str:

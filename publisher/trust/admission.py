@@ -111,13 +111,12 @@ def _read(root: Path, kind: Kind, subject: str) -> tuple[Item, dict[str, bytes]]
 
 
 def _check_revision(history: History, subject: str, content: Content) -> Panel:
-    before = history.content if history.entries else None
     folder = layout.folder_of("registry", subject)
     if subject != history.next_revision:
         raise RefusedError(f"{folder}: the next revision is {history.next_revision}.")
     if problems := [f"{folder}/{problem}" for problem in succession_problems(history, content)]:
         raise RefusedError(*problems)
-    return revision_panel(before, content)
+    return revision_panel(history.in_force, content)
 
 
 def _check_screening(history: History, folder: str, content: Content, data: Mapping[str, bytes]) -> None:

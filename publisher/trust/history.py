@@ -85,6 +85,11 @@ class History:
         return self.revision.content
 
     @property
+    def in_force(self) -> Content | None:
+        """As `content`, but None before the first revision is approved."""
+        return self.content if self.entries else None
+
+    @property
     def next_revision(self) -> str:
         return f"{len(self.of_kind('registry')) + 1:04}"
 

@@ -63,7 +63,7 @@ def settings_for(history: History, content: Content) -> ScreenSettings:
 
 def reporting_key(history: History, content: Content) -> str:
     """The service's key in force, never one that arrives with a later revision."""
-    return (history.content if history.entries else content).approvers.service_key
+    return (history.in_force or content).approvers.service_key
 
 
 def report_on(history: History, content: Content, configuration_digest: str) -> ScreenReport:

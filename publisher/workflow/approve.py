@@ -114,7 +114,7 @@ def _stage_edits(register: Register, vault: Vault | None, signer: str) -> bool:
             "Undo the change, or stage it with `publish revise`.",
         )
     # A key that cannot sign must leave nothing staged.
-    role_to_sign(panel_of(history.content if history.entries else content), {}, signer, layout.name_of(*address))
+    role_to_sign(panel_of(register.content), {}, signer, layout.name_of(*address))
     stage_revision(register, vault, content)
     return True
 

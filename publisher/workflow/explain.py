@@ -1,6 +1,6 @@
 """The commands whose purpose is to show what the vault holds. Each use is logged before anything is shown."""
 
-from publisher.documents.vocabulary import GLOBAL
+from publisher.documents.vocabulary import GLOBAL, GLOBAL_NAME
 from publisher.errors import InputError
 from publisher.vault import drafts, log
 from publisher.vault.organizations import has_organizations, load_organizations
@@ -21,7 +21,7 @@ def explain(folder: Folder, cell: str, snapshot_id: str | None = None) -> list[s
             raise InputError("There is no such build to explain. Run `publish build ID --records FILE` first.")
         candidate = drafts.candidate_of(vault, found[-1])
         content = (history.up_to(candidate.registry_digest) or history).content
-        names = {GLOBAL: "Whole register"} | {metro_id: metro.name for metro_id, metro in content.metro.items()}
+        names = {GLOBAL: GLOBAL_NAME} | {metro_id: metro.name for metro_id, metro in content.metro.items()}
         cells = [one for one in candidate.cells if one.cell_id.casefold() == cell.casefold()]
         cells = cells or [one for one in candidate.cells if names.get(one.cell_id, "").casefold() == cell.casefold()]
         if len(cells) != 1:

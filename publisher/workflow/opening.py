@@ -63,8 +63,13 @@ class Register:
         return content
 
     @property
+    def content(self) -> Content:
+        """The approved content registry, or the working copy until there is one."""
+        return self.history.in_force or self.working
+
+    @property
     def register_id(self) -> str:
-        return (self.history.content if self.history.entries else self.working).registry.register_id
+        return self.content.registry.register_id
 
 
 @contextmanager

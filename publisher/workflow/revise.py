@@ -1,7 +1,6 @@
 """`publish revise`: stage the working copy of the content registry as the next revision."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -38,11 +37,9 @@ def revise(
 
             content = _with_metros(content, read_metros(Path(metros), Reading(sheet=sheet)))
         content = _with_redrawn(register, content, redrawn)
-        with vault_of(register, may_be_stale=True) if organizations else nullcontext() as vault:
+        with vault_of(register, may_be_stale=True) if organizations else vault_if_here(register) as vault:
             if vault and organizations:
                 content = with_organizations(vault, content, _read_organizations(vault, content, organizations, sheet))
-                return stage_revision(register, vault, content)
-        with vault_if_here(register) as vault:
             return stage_revision(register, vault, content)
 
 
@@ -67,7 +64,7 @@ def stage_revision(register: Register, vault: Vault | None, content: Content, wa
 
 def revision_changes(register: Register, vault: Vault | None, data: Mapping[str, bytes], content: Content) -> Changes:
     history = register.history
-    if not revision_panel(history.content if history.entries else None, content).can_approve():
+    if not revision_panel(history.in_force, content).can_approve():
         raise RefusedError(
             "Nobody would be left to approve this revision, since a key cannot sign its own revocation.",
             "First approve a revision that adds a new approver; then revoke the old key.",

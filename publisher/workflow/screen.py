@@ -65,7 +65,7 @@ def evaluate(folder: Folder, examples: Folder, model: ModelSettings | None = Non
 
 def _in_force(register: Register) -> Content:
     """Edits that nobody has approved allow no name, but a new organization list counts at once."""
-    content = register.history.content if register.history.entries else register.working
+    content = register.content
     listed = {"organizations_digest": register.working.registry.organizations_digest}
     return replace(content, registry=content.registry.model_copy(update=listed))
 

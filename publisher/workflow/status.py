@@ -42,7 +42,7 @@ def status(folder: Folder) -> Status:
     """It checks the chain's signatures, but leaves the pages to `verify`."""
     with open_register(folder) as register:
         history, built = register.history, site_history(register) or History()
-        registry = (history.content if history.entries else register.working).registry
+        registry = register.content.registry
         vault = _vault(register)
         pending = [_pending(register, address, vault) for address in unapproved(register)]
         if register.has_unstaged_edits:
