@@ -4,6 +4,7 @@ import contextlib
 import csv
 import json
 import os
+import pty
 import select
 import shutil
 import subprocess
@@ -134,6 +135,16 @@ class Team:
         options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, **options}
         environment = {**os.environ, **self.environment, **options.pop("env", {})}
         return subprocess.Popen([*COMMAND, *map(str, arguments)], cwd=self.root, env=environment, text=True, **options)
+
+    def answering(self, answer, *arguments):
+        """Run `publish` at a terminal where this is typed, and return all that it printed."""
+        keyboard, terminal = pty.openpty()
+        os.write(keyboard, answer)
+        try:
+            return self.spawn(*arguments, stdin=terminal).communicate()[0]
+        finally:
+            os.close(keyboard)
+            os.close(terminal)
 
     def git(self, *arguments, check=True):
         identity = ["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "commit.gpgsign=false"]

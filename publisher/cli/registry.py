@@ -120,12 +120,17 @@ def discard(name: str, seen: bool | None, yes: bool) -> None:
     seen. NAME may also be an unbuilt proposal, `ID.withdrawal`, or `registry`, which undoes its edits too.
     """
     from publisher.commands.release.discard import cost_of_seen, discard, kept_though_unseen
+    from publisher.public.repository.layout import CONTENT, REGISTRY
 
     if seen and (cost := cost_of_seen(HERE, name)):
         click.echo("\n".join(cost))
         confirm("If it may have been seen, that is the only safe answer. Go on?", yes)
+    if is_revision := name.partition(".")[0] == REGISTRY:
+        confirm(f"This undoes every edit in {CONTENT}/ since the last approval, and deletes new files. Go on?", yes)
     discard(HERE, name, seen=seen)
     click.echo(f"Discarded {name}." + (" Later releases will be protected against it." if seen else ""))
+    if is_revision:
+        click.echo(f"{CONTENT}/ is again as it was last approved.")
     if seen is False and (later := kept_though_unseen(HERE, name)):
         click.echo(f"Builds are still compared with it, because its figures are repeated in {', '.join(later)}.")
     next_step("publish status" if seen is None else f"publish build {name} --records FILE")

@@ -17,10 +17,8 @@ _DATE = click.DateTime(["%Y-%m-%d"])
 @click.option("--from", "start", type=_DATE, metavar="DATE", required=True, help="The window's first day, YYYY-MM-DD.")
 @click.option("--to", "end", type=_DATE, metavar="DATE", required=True, help="The window's last day.")
 @click.option("--release-date", type=_DATE, metavar="DATE", help="The day it goes public. Today by default.")
-@click.option(
-    "--hold", multiple=True, metavar="CELL_ID", help="Hide this cell for a privacy review, until it is lifted."
-)
-@click.option("--lift", multiple=True, metavar="CELL_ID", help="Lift a hold that would carry over.")
+@click.option("--hold", multiple=True, metavar="CELL", help="Hide this cell for a privacy review, until it is lifted.")
+@click.option("--lift", multiple=True, metavar="CELL", help="Lift a hold that would carry over.")
 @click.option("--supersedes", metavar="ID", help="The release that this one corrects.")
 @click.option("--change-record", metavar="COPY_ID", help="The change record, from the content registry.")
 @click.option("--new-population", is_flag=True, help="Declare that these are other people than in the last release.")

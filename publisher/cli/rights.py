@@ -12,7 +12,7 @@ from publisher.errors import InputError
 _CASE = "Your reference for this request, for the log. It must not name the person."
 _case_option = click.option("--case", metavar="REF", required=True, help=_CASE)
 _lineage_option = click.option("--lineage", is_flag=True, help="The identifiers are lineage ids.")
-_yes_option = click.option("--yes", is_flag=True, help="Do not ask for confirmation.")
+_yes_option = click.option("--yes", "-y", is_flag=True, help="Do not ask for confirmation.")
 _many = click.argument("identifiers", metavar="[SUBJECT_ID]...", nargs=-1)
 _one = click.argument("identifier", metavar="[SUBJECT_ID]", required=False)
 

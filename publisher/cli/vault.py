@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from publisher.cli.common import FILE, HERE, date_order_option, next_step, sheet_option
+from publisher.cli.common import FILE, HERE, date_order_option, next_step, sheet_option, warn
 from publisher.errors import InputError
 
 
@@ -31,9 +31,11 @@ def map_identifiers(mapping: Path, sheet: str | None) -> None:
     """
     from publisher.commands.vault.identifiers import map_identifiers
 
-    rebuild = map_identifiers(HERE, mapping, sheet=sheet)
+    mapped = map_identifiers(HERE, mapping, sheet=sheet)
     click.echo("Recorded the mapping, as keyed pseudonyms.")
-    report_rebuilds(rebuild, "was built without it")
+    if mapped.matches_nobody:
+        warn("no export built so far had any of these identifiers. Check how they are written, and their kind.")
+    report_rebuilds(mapped.rebuild, "was built without it")
 
 
 def _passphrase(*, confirm: bool) -> str:
@@ -85,7 +87,9 @@ def recover(snapshot_id: str | None, records: Path | None, accept_loss: bool, **
     from publisher.commands.vault import recovery
 
     if snapshot_id and records and not accept_loss:
-        _report_staleness(recovery.recover(HERE, snapshot_id, records, **options))
+        lacking = recovery.recover(HERE, snapshot_id, records, **options)
+        click.echo(f"The vault now has {snapshot_id}.")
+        _report_staleness(lacking)
     elif accept_loss and not (snapshot_id or records):
         recovery.accept_loss(HERE)
         _report_staleness([])

@@ -18,6 +18,7 @@ from publisher.documents.look import Look
 from publisher.documents.policy import Policy
 from publisher.documents.vocabulary import (
     GLOBAL,
+    GLOBAL_NAME,
     NOTICE,
     NOTICE_ID,
     SUPPRESSION_TEXT,
@@ -213,6 +214,17 @@ class Content:
     @cached_property
     def metro(self) -> dict[str, Metro]:
         return {metro.metro_id: metro for metro in self.metros.metros}
+
+    @cached_property
+    def cell_names(self) -> dict[str, str]:
+        return {GLOBAL: GLOBAL_NAME} | {metro_id: metro.name for metro_id, metro in self.metro.items()}
+
+    def find_cell(self, typed: str) -> str | None:
+        """The id of the one cell that has this id, or else this name, in any letter case."""
+        wanted = typed.casefold()
+        found = [cell_id for cell_id in self.cell_names if cell_id.casefold() == wanted]
+        found = found or [cell_id for cell_id, name in self.cell_names.items() if name.casefold() == wanted]
+        return found[0] if len(found) == 1 else None
 
     def text(self, copy_id: str) -> str:
         return self.copy.bindable[copy_id].text

@@ -3,8 +3,9 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from publisher.documents.registry import CopyKind
 from publisher.documents.release import Proposal
-from publisher.documents.vocabulary import COUNT, GLOBAL, GLOBAL_NAME
+from publisher.documents.vocabulary import COUNT
 from publisher.protected.people.recall import census_of, require_same_population
 from publisher.protected.vault.retention import retained_drafts
 from publisher.protected.vault.store import Vault
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from publisher.protected.tables.source import Source
 
 _CELLS_SHOWN = 20
+_CHOSEN: dict[CopyKind, str] = {"consent_grant": "consent grant", "protocol": "protocol"}  # they decide who counts
 
 
 def trial_lines(history: History, vault: Vault, proposal: Proposal, records: "Source") -> list[str]:
@@ -25,7 +27,7 @@ def trial_lines(history: History, vault: Vault, proposal: Proposal, records: "So
     require_same_population(history, proposal, census, retained)
     candidate = new_candidate(history, vault, proposal, census, retained)
     snapshot = banded(candidate, proposal, content, vault.secret)
-    figures, table = tally(snapshot), snapshot.table
+    figures, table, bound = tally(snapshot), snapshot.table, proposal.bindings.model_dump()
     sizes = Counter({cell.cell_id: cell.measures[0].sides[0].subjects for cell in candidate.cells})
     apart = {
         "in an undeclared metro": census.undeclared,
@@ -34,7 +36,7 @@ def trial_lines(history: History, vault: Vault, proposal: Proposal, records: "So
     }
 
     def cell_line(cell_id: str, size: int) -> str:
-        name = GLOBAL_NAME if cell_id == GLOBAL else content.metro[cell_id].name
+        name = content.cell_names[cell_id]
         shown = sum(outcome not in figures.hidden for outcome in table[cell_id].values())
         return f"{size:>9,}  {name}: {table[cell_id][COUNT]}, {shown} of {len(table[cell_id])} figures published"
 
@@ -42,6 +44,11 @@ def trial_lines(history: History, vault: Vault, proposal: Proposal, records: "So
         f"{len(census.people):>9,}  people are counted",
         *(f"{group.subjects:>9,}  of them {words}" for words, group in apart.items() if group.subjects),
         *(f"{group.subjects:>9,}  left out: {cause}" for cause, group in census.left_out.items()),
+        *(
+            f"{'':>9}  It binds the {words} {bound[kind]}. For another, edit the proposal's bindings."
+            for kind, words in _CHOSEN.items()
+            if len(content.copy.ids(kind)) > 1
+        ),
         "",
         f"{figures.published:>9,}  figures are published",
         *(f"{number:>9,}  hidden: {reason}" for reason, number in figures.hidden.items()),

@@ -212,3 +212,9 @@ def test_processes_that_share_a_vault_cannot_overspend_from_two_checkouts(team):
     said = [process.communicate(timeout=120)[0] for process in running]
     assert sorted(process.returncode for process in running) == [0, 0, 1, 1], said
     assert sum("exceed" in one for one in said) == budget(team)["releases"] == 2
+
+
+def test_one_file_cannot_stand_for_two_organizations(team):
+    *words, last = arguments(team, "q1")
+    again = f"{last.partition('=')[0]}={words[-1].partition('=')[2]}"
+    assert "The same file is given twice" in refusal(team, *words, again)

@@ -94,3 +94,12 @@ def test_a_register_from_version_1_takes_them(version_1):
     version_1.git("clean", "-fdx")
     version_1.run("verify")
     assert (version_1.root / "site/CNAME").read_bytes() == FILES["CNAME"]
+
+
+def test_at_a_terminal_discarding_a_revision_asks_before_it_deletes_new_files(released):
+    put(released, FILES)
+    added = released.root / "content_registry/host/CNAME"
+    assert "deletes new files" in released.answering(b"n\n", "discard", "registry")
+    assert added.exists()
+    assert "again as it was last approved" in released.answering(b"y\n", "discard", "registry")
+    assert not added.exists()

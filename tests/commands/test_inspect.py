@@ -160,3 +160,12 @@ def test_it_reads_standard_input_and_prints_no_control_character(ready):
 )
 def test_likely_headers(header, column):
     assert list(likely_headers([header])) == ([column] if column else [])
+
+
+def test_where_the_registry_has_two_consent_grants_it_says_which_one_counts(started):
+    assert "It binds" not in inspect(started, population())
+    with started.editing("content_registry/copy.json") as copy:
+        copy["entries"]["members_2024"] = {"kind": "consent_grant", "text": "Each member agreed to be counted."}
+    said = inspect(started, people(160, "north", consent_grant="members_2024"))
+    assert "160  left out: without the proposal's consent grant" in said
+    assert "It binds the consent grant register_publication_v1." in said

@@ -115,6 +115,19 @@ def test_a_superseded_release_stays_as_it_was(released):
     assert "q1: live, superseded by q1b" in released.run("status")
 
 
+def test_the_first_revision_is_changed_and_not_discarded(started):
+    assert "run `publish revise`" in started.run("discard", "registry", status=2)
+
+
+@pytest.mark.parametrize(
+    ("old_id", "new_id", "warns"),
+    [("north-person-1", "renamed", False), ("former", "NORTH-person-1", False), ("north-1", "renamed", True)],
+)
+def test_a_mapping_that_matches_nobody_is_pointed_out(released, old_id, new_id, warns):
+    said = released.run("map", write_table(released.home / "map.csv", [{"old_id": old_id, "new_id": new_id}]))
+    assert ("no export built so far had any of these" in said) == warns
+
+
 def test_a_mapping_keeps_renamed_people_the_same_and_voids_a_draft_made_without_it(released):
     renamed = [row | {"subject_id": "new-" + row["subject_id"]} for row in population()]
     released.draft("q2", renamed[1:], "--new-population")
@@ -138,7 +151,9 @@ def test_a_dead_laptop_with_an_old_backup(ready):
     assert "stale" in ready.build("q2", population(1), status=1)
     ready.run("recover", "--accept-loss", status=1)
     ready.run("recover", "q1", "--records", ready.export(population()[1:]), status=1)
-    assert "--accept-loss" in ready.run("recover", "q1", "--records", ready.export(population()))
+    said = ready.run("recover", "q1", "--records", ready.export(population()))
+    assert "The vault now has q1." in said
+    assert "--accept-loss" in said
     ready.run("exclude", "north-person-1")
     ready.run("recover", "--accept-loss")
     ready.build("q2", population(1))

@@ -70,3 +70,10 @@ def test_fewer_declared_cells_and_measures_need_fewer_columns(ready):
     ready.approve("q1")
     ready.run("build")
     ready.run("verify")
+
+
+def test_a_hold_takes_a_metros_id_or_name_in_any_letter_case(released):
+    released.release("q2", population(1), "--hold", "NORTH", "--hold", "southport")
+    assert released.read("snapshots/q2/proposal.json")["holds"] == ["north", "south"]
+    released.propose("q3", "--lift", "Northfield")
+    assert released.read("snapshots/q3/proposal.json")["holds"] == ["south"]

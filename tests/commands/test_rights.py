@@ -1,7 +1,5 @@
 """Seeing what the vault holds, exclusion, erasure and readmission, in both stores."""
 
-import os
-import pty
 import re
 import sqlite3
 from contextlib import closing
@@ -54,16 +52,6 @@ def rows_by_pseudonym(team, place=0):
 
 def readmit(team, identifier, key="privacy", status=0):
     return team.run("readmit", identifier, *CASE, "--key", team.key(key), status=status)
-
-
-def answering(team, answer, *arguments):
-    keyboard, terminal = pty.openpty()
-    os.write(keyboard, answer)
-    try:
-        return team.spawn(*arguments, stdin=terminal).communicate()[0]
-    finally:
-        os.close(keyboard)
-        os.close(terminal)
 
 
 def test_person_shows_each_snapshot_that_counted_them_under_any_of_their_identifiers(team):
@@ -295,12 +283,12 @@ def test_the_log_has_each_case_and_no_identifier(released):
 
 def test_an_unknown_identifier_is_checked_before_anything_is_recorded(released):
     log, both = released.run("log"), ("north-person-1", "north-preson-2")
-    assert "identifier number 2" in answering(released, b"n\n", "exclude", *both)
+    assert "identifier number 2" in released.answering(b"n\n", "exclude", *both)
     assert "identifier number 2" in released.run("exclude", *both, "--known-only", status=2)
     assert "identifier number 2" in released.run("erase", *both, *CASE, status=2)
-    assert "Aborted" in answering(released, b"n\n", "erase", both[0], *CASE)
+    assert "Aborted" in released.answering(b"n\n", "erase", both[0], *CASE)
     assert released.run("log") == log
-    assert "Excluded, with" in answering(released, b"y\n", "exclude", *both)
+    assert "Excluded, with" in released.answering(b"y\n", "exclude", *both)
     assert "identifier number 1. If it is mistyped" in released.run("exclude", "a-new-joiner")
     assert "Excluded: yes" in released.run("person", "a-new-joiner", *CASE)
 

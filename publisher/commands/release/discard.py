@@ -29,6 +29,11 @@ def discard(folder: Folder, name: str, *, seen: bool | None = None) -> None:
     with open_register(folder) as register:
         address = kind, subject = address_of(register.history, name)
         if kind == "registry" and subject == register.history.next_revision:
+            if not register.history.entries:
+                raise InputError(
+                    "The first revision cannot be discarded, since there is no earlier one to go back to.",
+                    f"To change it, edit {layout.CONTENT}/ and run `publish revise`.",
+                )
             commit(register, None, dropped_revision(register))
         elif kind == "release" and seen is not None:
             _discard_draft(register, subject, seen)

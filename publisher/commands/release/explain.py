@@ -1,11 +1,12 @@
 """`publish explain`: exact counts, and the basis of each figure. Each use is logged before anything is shown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from publisher.documents.candidate import Candidate, CandidateCell
-from publisher.documents.vocabulary import GLOBAL, GLOBAL_NAME
+from publisher.documents.registry import Content
+from publisher.documents.vocabulary import GLOBAL
 from publisher.errors import InputError
 from publisher.protected.vault import drafts, log
 from publisher.protected.vault.access import vault_of
@@ -59,8 +60,7 @@ def explained(folder: Folder, cell: str | None, snapshot_id: str | None) -> Expl
         candidate = drafts.candidate_of(vault, draft)
         history = register.history.up_to(candidate.registry_digest) or with_pending_revision(register).history
         content = history.content
-        names = {GLOBAL: GLOBAL_NAME} | {metro_id: metro.name for metro_id, metro in content.metro.items()}
-        cells = candidate.cells if cell is None else [_named(candidate, cell, names)]
+        cells = candidate.cells if cell is None else [_named(candidate, cell, content)]
         ages = _ages(vault, draft, candidate, cells)
         log.note(vault, "explain", release=candidate.snapshot_id, cell="*" if cell is None else cells[0].cell_id)
         vault.commit()
@@ -69,7 +69,7 @@ def explained(folder: Folder, cell: str | None, snapshot_id: str | None) -> Expl
     explanations = [
         Explanation(
             cell=one,
-            name=names.get(one.cell_id, one.cell_id),
+            name=content.cell_names.get(one.cell_id, one.cell_id),
             policy=content.policy,
             predecessor=ids[one.predecessor.snapshot_digest] if one.predecessor else None,
             ages=ages,
@@ -91,10 +91,10 @@ def _draft(history: History, vault: Vault, snapshot_id: str | None, stale: Seque
     return found[-1]
 
 
-def _named(candidate: Candidate, cell: str, names: Mapping[str, str]) -> CandidateCell:
-    cells = [one for one in candidate.cells if one.cell_id.casefold() == cell.casefold()]
-    cells = cells or [one for one in candidate.cells if names.get(one.cell_id, "").casefold() == cell.casefold()]
-    if len(cells) != 1:
+def _named(candidate: Candidate, cell: str, content: Content) -> CandidateCell:
+    cell_id = content.find_cell(cell) or cell
+    cells = [one for one in candidate.cells if one.cell_id == cell_id]
+    if not cells:
         raise InputError(f"{candidate.snapshot_id} has no single cell {cell!r}. Give a metro's id, or {GLOBAL}.")
     return cells[0]
 

@@ -92,8 +92,10 @@ def _holds(
     """A hold ends only when it is lifted: not with a proposal that was abandoned, nor with a metro's new id."""
     released = register.history.last_release
     carried = {*(last.holds if last else ()), *(released.proposal.holds if released else ())}
+    find = register.history.content.find_cell
+    hold, lift = ([one if one in carried else find(one) or one for one in typed] for typed in (hold, lift))
     if unknown := ({*hold} | {*lift} - carried) - {*cells}:
-        raise InputError(f"{min(unknown)!r} is not a cell. Give a metro's id, or {GLOBAL}.")
+        raise InputError(f"{min(unknown)!r} is not a cell, or names several. Give a metro's id, or {GLOBAL}.")
     held = carried - {*lift} | {*hold}
     if gone := held - {*cells}:
         raise InputError(

@@ -34,7 +34,9 @@ def require_cohort(approved: ReferenceData, contributions: Sequence[Contribution
         if fold(organization) not in allowed:
             raise RefusedError(f"{path}: its sender is not a listed organization on the allow list. Leave it out.")
     units = set(approved.hierarchy.groups([fold(organization) for organization, _ in contributions]))
-    if min(len(units), len({Path(path).resolve() for _, path in contributions})) < len(contributions):
+    if len(units) < len(contributions):
         raise RefusedError("Give one file for each organization. Ids that a parent or an edge joins are one.")
+    if len({Path(path).resolve() for _, path in contributions}) < len(contributions):
+        raise RefusedError("The same file is given twice. Each organization sends its own counts.")
     if len(units) < MIN_COHORT:
         raise RefusedError(f"Pooling needs counts from at least {MIN_COHORT} organizations on the allow list.")

@@ -151,8 +151,8 @@ class PostgresStore:
         try:
             return psycopg.connect(autocommit=True, **settings)
         except psycopg.Error as error:
-            reason = str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip()
-        raise InputError(f"The vault at {self.place} could not be reached: {reason}", "Check PUBLISH_VAULT.")
+            reason = str(error).partition("\n")[0].rpartition("failed: ")[2].removeprefix("FATAL:").strip(" .")
+        raise InputError(f"The vault at {self.place} could not be reached: {reason}.", "Check PUBLISH_VAULT.")
 
     def _not_allowed(self) -> InputError:
         return InputError(
