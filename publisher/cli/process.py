@@ -13,6 +13,7 @@ _ALLOCATOR = {-1: 256 * _MIB, -3: 32 * _MIB, -8: 1}
 def tune() -> None:
     gc.disable()  # a command is short and makes no garbage cycles to speak of, but many small objects to scan
     atexit.register(gc.freeze)  # or Python would scan them once more as it ends
+    sys.setswitchinterval(0.0002)  # a thread that works on arrays needs Python's lock often, and only for a moment
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads that nothing here uses
     if sys.platform == "linux":
         import ctypes

@@ -18,6 +18,7 @@ Mask = NDArray[np.bool_]
 T = TypeVar("T")
 U = TypeVar("U")
 
+_PART = 2**15
 _WORKERS = 2  # each holds a column's working memory, so more would raise the peak
 
 
@@ -43,6 +44,15 @@ def utf8_strings(data: bytes, offsets: Ints) -> Arrow:
     return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
 
 
+def text_bytes(texts: Arrow) -> NDArray[np.uint8]:
+    """The bytes of these strings, end to end."""
+    if not len(texts):
+        return np.zeros(0, np.uint8)
+    _, offsets, data = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int32)[texts.offset :]
+    return np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[len(texts)]]
+
+
 def narrowed(numbers: Ints, limit: int) -> Ints:
     """Numbers from 0 to the limit, in the smallest type that holds them."""
     return numbers.astype(np.uint8 if limit < 2**8 else np.uint16 if limit < 2**16 else np.int32)
@@ -66,6 +76,11 @@ def stirred(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:
     mixed ^= numbers
     mixed *= np.uint64(0x9E3779B97F4A7C15)
     return mixed
+
+
+def in_parts(length: int) -> Iterator[slice]:
+    """Slices of a long array that are small enough to stay in the processor's cache through many steps."""
+    return (slice(start, start + _PART) for start in range(0, length, _PART))
 
 
 def both(one: Callable[[], T], other: Callable[[], U]) -> tuple[T, U]:

@@ -43,7 +43,7 @@ class Population:
     def any_of(self, past: Mask, present: Mask) -> Mask:
         """For each person number, whether one of these spans is theirs."""
         found = np.zeros(self.persons, bool)
-        found[self.past.person[past]] = found[self.present.person[present]] = True
+        found[self.past.person.compress(past)] = found[self.present.person.compress(present)] = True
         return found
 
     def spans_of(self, persons: Mask) -> Spans:

@@ -88,14 +88,14 @@ def judge(rows: Records, proposal: Proposal, hierarchy: Hierarchy) -> Verdicts:
     named = np.where(rows.metro_consent, rows.metro, NO_METRO)
     metro = np.where(unwilling.take(person), NO_METRO, named)
 
-    speaker = _one_row(person, speaks, size)
+    speaker = _one_row(person, np.flatnonzero(speaks), size)
     verdict = np.minimum(standing, consent)
     for chosen, values in (
         (speaks, (said, named, hierarchy.group.take(rows.organization), rows.evidence, rows.supported, rows.total)),
         (latest & ~speaks, (said,)),
     ):
         tied = spans.rows[chosen[spans.rows]]
-        other = _one_row(person, chosen, size)[person[tied]]
+        other = _one_row(person, tied, size)[person[tied]]
         torn = person[tied[np.logical_or.reduce([each[tied] != each[other] for each in values])]]
         verdict[torn] = np.minimum(verdict[torn], Eligibility.DISAGREEING)
     employer = rows.organization.take(speaker)
@@ -154,7 +154,7 @@ def _least(person: Ints, verdicts: NDArray[np.int8], chosen: Mask, size: int) ->
     return least
 
 
-def _one_row(person: Ints, chosen: Mask, size: int) -> NDArray[np.int32]:
+def _one_row(person: Ints, rows: Ints, size: int) -> NDArray[np.int32]:
     row = np.full(size, -1, np.int32)
-    row[person[chosen]] = np.flatnonzero(chosen)
+    row[person.take(rows)] = rows
     return row

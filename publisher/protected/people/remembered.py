@@ -16,7 +16,6 @@ from publisher.protected.vault.stored_people import (
     Pseudonyms,
     as_numbers,
     unpack_mappings,
-    unpack_table,
 )
 
 
@@ -47,12 +46,12 @@ def counts_any(memory: Memory, place: int, pseudonyms: Sequence[bytes]) -> bool:
 
 def knows(memory: Memory, pseudonyms: Sequence[bytes]) -> Mask:
     """Whether each identifier was in any export that was built, counted or not, or is in a mapping."""
-    asked = _numbered([*unpack_table(memory.identifiers), *unpack_mappings(memory.mappings)], as_numbers(pseudonyms))
+    asked = _numbered([*memory.table, *unpack_mappings(memory.mappings)], as_numbers(pseudonyms))
     return asked.numbers < asked.known
 
 
 def remember(memory: Memory, pseudonyms: Pseudonyms) -> Remembered:
-    table = unpack_table(memory.identifiers)
+    table = memory.table
     asked, stored_links = both(lambda: _numbered(table, pseudonyms), lambda: _links(memory))
     old, new = unpack_mappings(memory.mappings)
     # An identifier that only a mapping or an exclusion names gets a number for now, and none in the table.
@@ -82,14 +81,14 @@ def _numbered(table: Sequence[Pseudonyms], pseudonyms: Pseudonyms) -> Numbered:
     order = order.take(pseudonyms.take(order).argsort(kind="stable"))
     ordered, first = pseudonyms.take(order), np.ones(len(order), bool)
     first[1:] = ordered[1:] != ordered[:-1]
-    distinct = ordered[first]
+    distinct = ordered.compress(first)
     numbers = np.full(len(distinct), -1, np.int32)
     known = 0
     for block in table:
         if len(distinct):
             places = np.searchsorted(distinct, block).clip(max=len(distinct) - 1)
-            found = np.flatnonzero(distinct[places] == block)
-            numbers[places[found]] = known + found
+            found = np.flatnonzero(distinct.take(places) == block)
+            numbers[places.take(found)] = known + found
         known += len(block)
     new = np.flatnonzero(numbers < 0)
     numbers[new] = known + np.arange(len(new))

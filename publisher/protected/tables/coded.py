@@ -89,15 +89,15 @@ class Coded:
     def among(self, texts: Collection[str]) -> Mask:
         return self.where(to_numpy(pc.is_in(self.values, strings(list(texts)))))
 
-    def matching(self, pattern: str, longest: int) -> Mask:
-        """The rows whose text is at most that many bytes long and matches."""
-        chosen, short = self._up_to(longest)
+    def matching(self, pattern: str, longest: int, among: Mask | bool = True) -> Mask:
+        """The rows whose text is among these values, is at most that many bytes long, and matches."""
+        chosen, short = self._up_to(longest, among)
         chosen[chosen.copy()] = to_numpy(pc.match_substring_regex(short, pattern))
         return self.where(chosen)
 
-    def _up_to(self, longest: int) -> tuple[Mask, Arrow]:
+    def _up_to(self, longest: int, among: Mask | bool = True) -> tuple[Mask, Arrow]:
         """The short values. Passing over the others saves a search through a million identifiers."""
-        chosen = self.lengths() <= longest
+        chosen = (self.lengths() <= longest) & among
         return chosen, self.values if chosen.all() else self.values.take(to_arrow(np.flatnonzero(chosen)))
 
     def lengths(self) -> Ints:

@@ -7,11 +7,13 @@ and leaves only the texts whose numbers agree to be compared.
 from typing import Final
 
 import numpy as np
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from publisher.protected.arrays import Arrow, Ints, sorted_with_order, stirred, to_arrow, to_numpy
+from publisher.protected.arrays import Arrow, Ints, in_parts, sorted_with_order, stirred, text_bytes, to_arrow, to_numpy
 
 _WORD: Final = 8  # bytes
+_OWN_BYTES: Final = np.array([256**size - 1 for size in range(_WORD + 1)], np.uint64)  # of a word, by a text's length
 
 
 def distinct(texts: Arrow) -> tuple[Arrow, Ints]:
@@ -32,14 +34,15 @@ def distinct(texts: Arrow) -> tuple[Arrow, Ints]:
 
 def _numbers(texts: Arrow) -> NDArray[np.uint64]:
     """From the first, the middle and the last eight bytes. Equal texts give equal numbers."""
-    _, offsets, data = texts.buffers()
-    bounds = np.frombuffer(offsets, np.int32)[texts.offset :][: len(texts) + 1]
-    padded = np.append(np.frombuffer(data or b"", np.uint8), np.zeros(_WORD, np.uint8))
+    padded = np.append(text_bytes(texts), np.zeros(_WORD, np.uint8))
     word_at = np.ndarray(len(padded) - _WORD + 1, "<u8", padded, strides=(1,))
-    start, length = bounds[:-1], np.diff(bounds)
-    beyond = (length - _WORD).clip(min=0)
-    own = np.array([256**size - 1 for size in range(_WORD + 1)], np.uint64).take(length.clip(max=_WORD))
-    numbers = np.zeros(len(texts), np.uint64)
-    for place in (start, start + beyond // 2, start + beyond):
-        numbers = stirred(numbers ^ word_at[place] & own)
+    lengths = to_numpy(pc.binary_length(texts))
+    numbers, end = np.zeros(len(texts), np.uint64), 0
+    for part in in_parts(len(texts)):
+        length = lengths[part]
+        start = end + length.cumsum() - length
+        beyond, own = np.maximum(length - _WORD, 0), _OWN_BYTES.take(np.minimum(length, _WORD))
+        for place in (start, start + (beyond >> 1), start + beyond):
+            numbers[part] = stirred(numbers[part] ^ word_at[place] & own)
+        end = start[-1] + length[-1]
     return numbers

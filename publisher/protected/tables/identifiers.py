@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from publisher.documents.columns import SETTINGS
-from publisher.protected.arrays import Arrow, Ints, to_arrow, to_numpy
+from publisher.protected.arrays import Arrow, Ints, Mask, text_bytes, to_arrow, to_numpy
 from publisher.protected.tables.coded import Coded, beyond_ascii, folded
 from publisher.protected.tables.distinct import distinct
 from publisher.protected.tables.folding import CASE_MARK
@@ -71,7 +71,7 @@ def read_identifiers(table: TextTable, column: str, case_sensitive: bool | None)
     """A column that keeps its case, checked for values that would join or part people by mistake."""
     coded = plain(table, column)
     refuse_damaged(table, column)
-    table.refuse(column, coded.matching(_PLACEHOLDER, longest=18) & ~coded.blank(), f"{PLACEHOLDER}.")
+    table.refuse(column, coded.matching(_PLACEHOLDER, longest=18, among=_may_be_words(coded)), f"{PLACEHOLDER}.")
     found = identifiers(coded, bool(case_sensitive))
     if case_sensitive is None and np.count_nonzero(found.spelled >= 0) > len(found.texts):
         exact = Coded.of(bare(coded.values))
@@ -96,7 +96,13 @@ def refuse_damaged(table: TextTable, column: str) -> None:
             table.refuse(column, coded.matching(pattern, longest=40), text)
 
 
+def _may_be_words(coded: Coded) -> Mask:
+    """The values that are not blank and do not end in a digit. The others are spared a search for placeholders."""
+    lengths = coded.lengths()
+    last = np.append(np.uint8(0), text_bytes(coded.values)).take(lengths.cumsum())
+    return np.asarray((lengths > 0) & ((last < ord("0")) | (last > ord("9"))))
+
+
 def _holds(texts: Arrow, characters: bytes) -> bool:
     """Whether any text may have one of these. Most columns have none, and are spared a search of each value."""
-    data = texts.buffers()[2]
-    return data is not None and any(map(data.to_pybytes().__contains__, characters))
+    return any(map(text_bytes(texts).tobytes().__contains__, characters))

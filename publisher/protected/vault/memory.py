@@ -12,6 +12,7 @@ from publisher.protected.vault.store import Vault
 
 if TYPE_CHECKING:
     from publisher.protected.vault.stored_history import StoredHistory
+    from publisher.protected.vault.stored_people import Pseudonyms
 
 
 @dataclass(frozen=True, repr=False)  # keeps the secret out of logs
@@ -29,6 +30,12 @@ class Memory:
     @property
     def is_empty(self) -> bool:
         return not (self.identifiers or self.people or self.mappings or self.excluded)
+
+    @cached_property
+    def table(self) -> "list[Pseudonyms]":
+        from publisher.protected.vault.stored_people import unpack_table
+
+        return unpack_table(self.identifiers)
 
     @cached_property
     def history(self) -> "StoredHistory":
