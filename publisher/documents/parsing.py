@@ -1,7 +1,9 @@
 """Bytes to documents. Messages name the file, the place and the fix, and never repeat a value."""
 
 import json
+import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
@@ -25,13 +27,13 @@ D = TypeVar("D", bound=Document)
 P = TypeVar("P", bound=Part)
 
 
-def read_bytes(path: Path, shown: str | None = None) -> bytes:
+def read_bytes(path: Path | str, shown: str | None = None) -> bytes:
     """A file's content, if it is no larger than a document may be."""
     try:
-        with path.open("rb") as file:
-            if path.stat().st_size > MAX_JSON_BYTES:
+        with open(path, "rb") as file:  # noqa: PTH123 - a Path costs more than reading a page
+            if (size := os.fstat(file.fileno()).st_size) > MAX_JSON_BYTES:
                 raise InputError(f"{shown or path}: larger than the limit of {MAX_JSON_BYTES // 2**20} MiB.")
-            return file.read(path.stat().st_size or MAX_JSON_BYTES)
+            return file.read(size or MAX_JSON_BYTES)
     except OSError as error:
         raise InputError(f"{shown or path}: cannot be read ({error.strerror}).") from None
 
@@ -103,22 +105,17 @@ def json_path(steps: Iterable[str | int]) -> str:
     return "$" + "".join(f"[{step}]" if isinstance(step, int) else f".{step!r:.66}".replace("'", "") for step in steps)
 
 
-def _schema_problems(model: type[Document], value: object, version: int) -> Iterator[str]:
-    from jsonschema import Draft202012Validator, validators
+def _schema_problems(model: type[Document], value: dict[str, Any], version: int) -> Iterator[str]:
+    """One library is quick to pass a good document. The other can stop after the first few faults of a bad one."""
+    import jsonschema_rs
 
-    passed: set[tuple[int, str]] = set()
+    schema = json.loads(packaged(model, version))
+    with suppress(UnicodeError):  # half a surrogate pair
+        if jsonschema_rs.is_valid(schema, value):
+            return
+    from jsonschema import Draft202012Validator
 
-    def items(validator: Any, schema: object, array: object, _: object) -> Iterator["SchemaError"]:
-        """The standard keyword, but an entry that has passed is not checked again: most figures repeat another."""
-        for index, entry in enumerate(array if isinstance(array, list) else ()):
-            if (key := (id(schema), repr(entry))) not in passed:
-                errors = list(validator.descend(entry, schema, path=index))
-                yield from errors
-                if not errors:
-                    passed.add(key)
-
-    checker = validators.extend(Draft202012Validator, {"items": items})  # type: ignore[no-untyped-call]
-    for error in checker(json.loads(packaged(model, version))).iter_errors(value):
+    for error in Draft202012Validator(schema).iter_errors(value):
         yield from _described(error)
 
 

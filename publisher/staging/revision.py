@@ -12,16 +12,22 @@ from publisher.protected.vault.access import commit
 from publisher.protected.vault.organizations import store_organizations
 from publisher.protected.vault.store import Vault
 from publisher.public.chain.admission import new_item
+from publisher.public.chain.approval import panel_of, role_to_sign
 from publisher.public.chain.languages import language_problems
-from publisher.public.chain.pending import is_signed
+from publisher.public.chain.pending import Address, is_signed, is_staged
 from publisher.public.chain.register import Register
 from publisher.public.chain.revisions import revision_panel
 from publisher.public.repository import files, layout
 from publisher.public.repository.changes import Changes
-from publisher.public.repository.content import content_files, working_copy_changes
+from publisher.public.repository.content import content_files, registry_files, working_copy_changes
 from publisher.screening.revisions import screen_revision
 from publisher.staging.list_report import list_report_files
 from publisher.staging.translations import with_shipped_catalogs
+
+EDITED_SINCE_STAGED = (
+    "The content registry has changed since its revision was staged, so `publish diff` does not show it.",
+    "Undo the change, or stage it with `publish revise`.",
+)
 
 
 def stage_revision(register: Register, vault: Vault | None, content: Content, waived: Sequence[str] = ()) -> bool:
@@ -49,6 +55,30 @@ def with_first_edits(register: Register, vault: Vault) -> Register:
         return register
     stage_revision(register, vault, register.working)
     return Register(register.root, register.history)
+
+
+def with_edits_to_sign(register: Register, vault: Vault | None, signer: str) -> Register:
+    """Stage an edited working copy, unless that would replace a revision that someone may have signed or read.
+
+    The first revision is the exception: `init` stages it with a title that is there to be edited.
+    """
+    history = register.history
+    address: Address = ("registry", history.next_revision)
+    folder = layout.folder_of(*address)
+    if registry_files(register.root, folder) == register.working_files:
+        return register
+    content = register.working
+    if is_signed(register, address):
+        raise RefusedError(
+            "The content registry has changed since it was signed, which voids that signature.",
+            "Undo the change, or stage it with `publish revise` and have both approvers sign again.",
+        )
+    if history.entries and is_staged(register, address):
+        raise RefusedError(*EDITED_SINCE_STAGED)
+    # A key that cannot sign must leave nothing staged.
+    role_to_sign(panel_of(register.content), {}, signer, layout.name_of(*address))
+    stage_revision(register, vault, content)
+    return Register(register.root, history)
 
 
 def revision_changes(register: Register, vault: Vault | None, data: Mapping[str, bytes], content: Content) -> Changes:

@@ -144,3 +144,14 @@ def test_a_round_is_repeated_as_the_runbook_says_after_a_withdrawal_was_merged_f
     released.run("build")
     released.commit()
     released.run("verify", "--base", "main")
+
+
+def test_status_asks_for_no_signature_on_a_new_register_until_someone_has_given_one(started):
+    assert "Next: publish inspect EXPORT" in started.run("status")
+    started.sign("registry", "privacy")
+    assert "Next: publish approve registry" in started.run("status")
+
+
+def test_approving_a_proposal_says_that_it_has_no_draft(ready):
+    ready.propose("q1")
+    assert "it is not built, or its draft was discarded" in ready.sign("q1", "privacy", status=2)

@@ -92,6 +92,11 @@ def test_a_name_cannot_hold_what_would_show_as_other_text(name):
     assert "$.metros[0].name: must be plain text" in refusal(Metros, json.dumps(metros))
 
 
+def test_half_a_surrogate_pair_is_refused_with_a_message():
+    metros = {"format_version": 1, "metros": [{"metro_id": "north", "name": "\ud800", "boundary": 1}]}
+    assert "JSON" in refusal(Metros, json.dumps(metros))
+
+
 @SEEDED
 @given(st.data())
 def test_a_damaged_proposal_is_read_or_refused_with_a_message(data):

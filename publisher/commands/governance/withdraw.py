@@ -10,7 +10,8 @@ from publisher.public.chain.admission import new_item
 from publisher.public.chain.history import Entry, History
 from publisher.public.chain.pending import pending_entry
 from publisher.public.chain.register import Folder, Register, open_register
-from publisher.public.deployment.plan import plan_site, release_files
+from publisher.public.deployment.frozen import release_files
+from publisher.public.deployment.plan import plan_site
 from publisher.public.repository import layout
 
 

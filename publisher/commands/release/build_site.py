@@ -75,7 +75,7 @@ def build_site(folder: Folder, *, progress: Progress = silent) -> Built:
             },
             restored=tuple(restored),
             faults=(*faults, *site.lacking),
-            warnings=(*wanted.plan.warnings, *host_warnings(root, wanted.after)),
+            warnings=(*wanted.plan.warnings, *host_warnings(site.sizes, wanted.after)),
         )
 
 

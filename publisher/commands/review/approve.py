@@ -8,23 +8,16 @@ from pathlib import Path
 
 from publisher.documents.vocabulary import Role
 from publisher.errors import RefusedError
-from publisher.policy import APPROVAL_PERIOD
-from publisher.protected.vault import drafts, log
+from publisher.protected.vault import log
 from publisher.protected.vault.access import commit, note_if_possible, vault_if_here
 from publisher.protected.vault.approvals import remember_approvals
-from publisher.protected.vault.organizations import load_organizations
-from publisher.protected.vault.retention import draft_with, retained_drafts
-from publisher.protected.vault.staleness import require_current
 from publisher.protected.vault.store import Vault
-from publisher.public.chain.approval import holders, panel_of, role_to_sign
+from publisher.public.chain.approval import holders
 from publisher.public.chain.history import Entry, History
 from publisher.public.chain.pending import (
     Address,
     address_of,
-    is_signed,
-    is_staged,
     pending_entry,
-    redo,
     signing_round,
     staged,
     with_signatures,
@@ -32,21 +25,16 @@ from publisher.public.chain.pending import (
 from publisher.public.chain.reading import extended, head_file
 from publisher.public.chain.register import Folder, Register, open_register
 from publisher.public.chain.signatures import key_fingerprint, sign
-from publisher.public.chain.timing import is_past_approval, last_day_to_approve
-from publisher.public.deployment.checks import released_file_faults
+from publisher.public.chain.signing import require_in_time, roles_in
+from publisher.public.chain.soundness import approved_file_faults
+from publisher.public.deployment.checks import site_faults
 from publisher.public.diff.diff import Diff, diff_of_entry
 from publisher.public.gate.verdict import VAULT_INVARIANTS
 from publisher.public.repository import layout
 from publisher.public.repository.background import in_background
-from publisher.public.repository.content import registry_files
 from publisher.screening.revisions import require_same_screen
-from publisher.staging.gating import require_gate
-from publisher.staging.revision import stage_revision
-
-_EDITED_SINCE_STAGED = (
-    "The content registry has changed since its revision was staged, so `publish diff` does not show it.",
-    "Undo the change, or stage it with `publish revise`.",
-)
+from publisher.staging.revision import EDITED_SINCE_STAGED, with_edits_to_sign
+from publisher.staging.vault_checks import check_against_vault, open_draft
 
 
 @dataclass(frozen=True)
@@ -74,16 +62,19 @@ def approve(folder: Folder, name: str, key: Folder, *, review: Review = lambda d
         address = address_of(register.history, name)
         if done := _already_approved(register, name, address):
             return _nothing_to_sign(register, done, signer)
-        if address == ("registry", register.history.next_revision) and _stage_edits(register, vault, signer):
-            register = Register(register.root, register.history)
+        if address == ("registry", register.history.next_revision):
+            register = with_edits_to_sign(register, vault, signer)
         if address[0] == "withdrawal":  # nothing else that is wrong may keep a release from being taken down
             entries = signing_round(register, pending_entry(register, address))
         else:
-            with in_background(partial(released_file_faults, register)) as on_disk:
+            with (
+                in_background(partial(approved_file_faults, register.root, register.history)) as in_folders,
+                in_background(partial(site_faults, register)) as on_site,
+            ):
                 entries = _checked_round(register, vault, address)
-                if faults := on_disk():
+                if faults := in_folders() + on_site():
                     raise RefusedError(*faults)
-        roles = _roles_in(entries, signer)
+        roles = roles_in(entries, signer)
 
     if roles:
         unchecked = VAULT_INVARIANTS if address[0] == "release" and not vault else ()
@@ -105,12 +96,12 @@ def _checked_round(register: Register, vault: Vault | None, address: Address) ->
     entries = signing_round(register, pending_entry(register, address))
     require_same_screen(register.history, entries[0])
     if address[0] == "release":
-        _require_in_time(entries[-1])
+        require_in_time(entries[-1])
     if len(entries) > 1 and register.has_unstaged_edits:
-        raise RefusedError(*_EDITED_SINCE_STAGED)
+        raise RefusedError(*EDITED_SINCE_STAGED)
     if vault:
         for entry in entries:
-            _check_against_vault(register, vault, entry)
+            check_against_vault(register, vault, entry)
     return entries
 
 
@@ -134,7 +125,7 @@ def _keep(
         if last.digest != reviewed.digest or any(signatures.get(one.name, {}).keys() & one.signers for one in entries):
             raise RefusedError(f"{last.name} changed while it was being signed. Nothing was kept; approve it again.")
         if vault and last.item.kind == "release":
-            _open_draft(register, vault, last)
+            open_draft(register, vault, last)
         history, wanted, signed = register.history, dict[str, bytes](), []
         for entry in entries:
             new = signatures.get(entry.name, {})
@@ -154,17 +145,6 @@ def _keep(
         return signed
 
 
-def _require_in_time(release: Entry) -> None:
-    """The build checked each person's consent up to this day, and no further."""
-    if is_past_approval(release.snapshot):
-        last_day = last_day_to_approve(release.snapshot)
-        raise RefusedError(
-            f"{release.name} could be approved until {last_day}, {APPROVAL_PERIOD.days} days after its release date. "
-            "Consent may have lapsed since.",
-            f"Propose it again with --replace and a new release date, then `{redo(('release', release.name))}`.",
-        )
-
-
 def _nothing_to_sign(register: Register, done: Entry, signer: str) -> Approval:
     if ("withdrawal", done.item.subject) in staged(register) and done.item.kind == "release":
         raise RefusedError(f"{done.name} is already approved. To approve taking it down, name {done.name}.withdrawal.")
@@ -173,88 +153,8 @@ def _nothing_to_sign(register: Register, done: Entry, signer: str) -> Approval:
     return Approval(done.name, None, [])
 
 
-def _roles_in(entries: Sequence[Entry], signer: str) -> dict[str, Role]:
-    """By item. A revision can change the approvers, so a key may be able to sign only one item of a round."""
-    roles, refusals = {}, list[str]()
-    for entry in entries:
-        try:
-            if role := _role_of(entry, signer):
-                roles[entry.name] = role
-        except RefusedError as error:
-            refusals += error.args
-    if refusals and not roles:
-        raise RefusedError(*refusals)
-    return roles
-
-
-def _role_of(entry: Entry, signer: str) -> Role | None:
-    """None if the item has both signatures already, and lacks only its place in the chain."""
-    if entry.item.kind == "release" and holders(panel_of(entry.content).approvers, signer):
-        _require_named(entry, signer)
-    role = role_to_sign(entry.panel, entry.signers, signer, entry.name)
-    if not role and entry.unsigned:
-        raise RefusedError(
-            f"{entry.name} already has this key's approval. It needs another person's, as {entry.unsigned[0]}."
-        )
-    return role
-
-
-def _require_named(entry: Entry, signer: str) -> None:
-    if not holders(entry.panel.approvers, signer):
-        raise RefusedError(
-            f"The proposal of {entry.name} does not name this approver. Propose it again with --replace, and rebuild."
-        )
-
-
 def _already_approved(register: Register, name: str, address: Address) -> Entry | None:
     history = register.history
     if name == layout.REGISTRY and not register.has_edits and not (register.root / layout.folder_of(*address)).exists():
         return history.revision
     return history.of_kind(address[0]).get(address[1])
-
-
-def _stage_edits(register: Register, vault: Vault | None, signer: str) -> bool:
-    """Stage an edited working copy, unless that would replace a revision that someone may have signed or read.
-
-    The first revision is the exception: `init` stages it with a title that is there to be edited.
-    """
-    history = register.history
-    address: Address = ("registry", history.next_revision)
-    folder = layout.folder_of(*address)
-    if registry_files(register.root, folder) == register.working_files:
-        return False
-    content = register.working
-    if is_signed(register, address):
-        raise RefusedError(
-            "The content registry has changed since it was signed, which voids that signature.",
-            "Undo the change, or stage it with `publish revise` and have both approvers sign again.",
-        )
-    if history.entries and is_staged(register, address):
-        raise RefusedError(*_EDITED_SINCE_STAGED)
-    # A key that cannot sign must leave nothing staged.
-    role_to_sign(panel_of(register.content), {}, signer, layout.name_of(*address))
-    stage_revision(register, vault, content)
-    return True
-
-
-def _check_against_vault(register: Register, vault: Vault, entry: Entry) -> None:
-    if entry.item.kind == "registry":
-        bound = entry.content.registry.organizations_digest
-        if not register.history.entries or bound != register.history.content.registry.organizations_digest:
-            load_organizations(vault, bound)
-    if entry.item.kind != "release":
-        return
-    candidate = drafts.candidate_of(vault, _open_draft(register, vault, entry))
-    require_gate(vault, entry.content, entry.proposal, candidate, entry.snapshot, entry.folder)
-
-
-def _open_draft(register: Register, vault: Vault, entry: Entry) -> drafts.Draft:
-    require_current(register, vault)
-    draft = draft_with(vault, entry.snapshot.snapshot_digest)
-    if not draft or draft.state != "open":
-        raise RefusedError(f"{entry.name} was discarded, or an exclusion or mapping has overtaken it. Build it again.")
-    # A later draft was compared with this one when it was built.
-    earlier = {one.snapshot_digest for one in retained_drafts(register.history, vault) if one.serial < draft.serial}
-    if earlier - {one.snapshot_digest for one in entry.attestation.compared_with}:
-        raise RefusedError(f"{entry.name} was not compared with a draft that has since been seen. Build it again.")
-    return draft

@@ -3,9 +3,11 @@
 from typing import TYPE_CHECKING
 
 from publisher.errors import InputError
+from publisher.public.chain.history import Entry
 from publisher.public.chain.pending import pending_entry, staged
 from publisher.public.chain.register import Folder, open_register
 from publisher.public.chain.soundness import previous_entries
+from publisher.public.repository.background import on_both_cores
 
 if TYPE_CHECKING:
     from publisher.public.intervals.ranges import AuditReport
@@ -22,12 +24,9 @@ def audit(folder: Folder, snapshot_id: str | None = None) -> "dict[str, AuditRep
                 entries[name] = pending_entry(register, (kind, name), thorough=False)
         if snapshot_id and not entries:
             raise InputError(f"{snapshot_id!r} is neither a release nor a draft. See `publish status`.")
-        return {
-            name: audit_table(
-                entry.snapshot.table,
-                entry.content.policy,
-                previous_entries(register.history, entry),
-                entry.snapshot.bindings.suppression_version,
-            )
-            for name, entry in entries.items()
-        }
+
+        def report(entry: Entry) -> "AuditReport":
+            snapshot, previous = entry.snapshot, previous_entries(register.history, entry)
+            return audit_table(snapshot.table, entry.content.policy, previous, snapshot.bindings.suppression_version)
+
+        return dict(zip(entries, on_both_cores(report, list(entries.values()), from_size=2), strict=True))

@@ -9,11 +9,11 @@ from publisher.protected.vault.access import vault_if_here
 from publisher.protected.vault.staleness import staleness
 from publisher.public.chain.admission import OutOfDateError
 from publisher.public.chain.history import History
-from publisher.public.chain.pending import Address, is_staged, pending_entry, redo, signing_round, unapproved
+from publisher.public.chain.pending import Address, is_signed, is_staged, pending_entry, redo, signing_round, unapproved
 from publisher.public.chain.register import Folder, Register, open_register
 from publisher.public.chain.standing import Standing, standings_in
 from publisher.public.chain.timing import due, is_past_approval
-from publisher.public.deployment.checks import site_history
+from publisher.public.deployment.checks import is_behind, site_history
 from publisher.public.repository import files, layout
 
 
@@ -52,10 +52,13 @@ def status(folder: Folder) -> Status:
         if register.has_unstaged_edits:
             pending.insert(0, Pending(layout.CONTENT, "edited, not staged", "publish revise"))
         shown = due(history, built)
-        steps = ["publish build"] if shown.releases and built.entries != shown.entries else []
+        steps = ["publish build"] if shown.releases and is_behind(history, built) else []
         steps += ["publish restore NEWER_BACKUP, or publish recover"] if vault.stale else []
         # One `approve` signs a draft together with the revision that it follows, so a draft is mended first.
         together = any(address[0] == "release" for address in unapproved(register))
+        # Nor does a new register need a signature before its first release looks right.
+        untried = not (history.entries or together or is_signed(register, ("registry", history.next_revision)))
+        steps += ["publish inspect EXPORT"] if untried else []
         steps += [one.command for one in pending if not (together and one.command == _approval(layout.REGISTRY))]
         steps += ["publish propose ID --from DATE --to DATE"]
         on_site = standings_in(built)

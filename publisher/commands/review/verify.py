@@ -9,11 +9,11 @@ from publisher.public.chain.dropped import undone_withdrawals
 from publisher.public.chain.history import Entry, History
 from publisher.public.chain.register import Folder, Register, open_register
 from publisher.public.chain.revisions import weak_keys
-from publisher.public.chain.soundness import gate_faults
+from publisher.public.chain.soundness import approved_file_faults, gate_faults
 from publisher.public.chain.spending import spending_faults
-from publisher.public.chain.timing import due
 from publisher.public.chain.unapproved import checked_pending, working_faults
-from publisher.public.deployment.checks import base_faults, freshness, released_file_faults, site_history
+from publisher.public.deployment.checks import base_faults, is_behind, site_faults, site_history
+from publisher.public.deployment.freshness import freshness
 from publisher.public.gate.verdict import VAULT_INVARIANTS
 from publisher.public.repository.background import in_background
 from publisher.public.repository.tracking import tracking_faults
@@ -46,7 +46,7 @@ def verify(
         history = register.history
         progress("Checking the releases and the site")
         built = site_history(register) or History()
-        with in_background(lambda: released_file_faults(register) + tracking_faults(register.root)) as on_disk:
+        with in_background(lambda: _file_faults(register)) as on_disk:
             pending, faults = checked_pending(register)
             faults += working_faults(register, pending) + gate_faults(history.releases.values())
             faults += _withdrawal_faults(register, built, pending)
@@ -60,7 +60,7 @@ def verify(
             site = None if faults else freshness(register, built)
             if (faults := on_disk() + faults) or not site:
                 raise RefusedError(*faults)
-        behind = built.entries != due(history, built).entries
+        behind = is_behind(history, built)
         return Verified(
             fingerprint=history.fingerprint,
             head=history.head,
@@ -73,6 +73,11 @@ def verify(
             unchecked=VAULT_INVARIANTS,
             weak_keys=tuple(one.name for one in weak_keys(register.content)),
         )
+
+
+def _file_faults(register: Register) -> list[str]:
+    root = register.root
+    return approved_file_faults(root, register.history) + site_faults(register) + tracking_faults(root)
 
 
 def _rendered_again(register: Register, base: str | None, pending: list[Entry]) -> dict[str, tuple[str, ...]]:

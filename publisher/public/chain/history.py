@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from publisher.documents.base import sha256
 from publisher.documents.chain import Item, Kind, Link
 from publisher.documents.parsing import validate
 from publisher.documents.registry import Content
@@ -42,6 +43,11 @@ class Entry:
     @property
     def unsigned(self) -> list[Role]:
         return [role for role in ROLES if role not in self.signers]
+
+    @property
+    def file_digests(self) -> dict[str, str]:
+        """Of `files`. Those that the item binds were held to its digests when they were read."""
+        return {name: self.item.files.get(name) or sha256(data) for name, data in self.files.items()}
 
     @cached_property
     def proposal(self) -> Proposal:

@@ -71,7 +71,9 @@ def redo(address: Address) -> str:
 def pending_entry(register: Register, address: Address, *, thorough: bool = True) -> Entry:
     """A staged item, if it is sound at its place. `thorough` adds its pages, the gate and the audit."""
     if address not in staged(register):
-        raise InputError(f"{layout.name_of(*address)} is not waiting for approval. See `publish status`.")
+        unbuilt = address[0] == "release" and address in unapproved(register)
+        why = ": it is not built, or its draft was discarded or overtaken by an exclusion or a mapping" * unbuilt
+        raise InputError(f"{layout.name_of(*address)} is not waiting for approval{why}. See `publish status`.")
     try:
         entry = _admitted(register, address)
         if thorough and (faults := folder_faults(register.root, entry) or audit_faults(register.history, entry)):
@@ -94,10 +96,15 @@ def pending_entry(register: Register, address: Address, *, thorough: bool = True
 
 def _admitted(register: Register, address: Address) -> Entry:
     """A release may follow the pending revision. A withdrawal never does, so that it waits for nothing."""
+    kind, subject = address
+    if kind == "registry":
+        if subject not in register.admitted_revisions:
+            register.admitted_revisions[subject] = admit(register.root, register.history, *address)
+        return register.admitted_revisions[subject]
     try:
         return admit(register.root, register.history, *address)
     except OutOfDateError:
-        if address[0] != "release":
+        if kind != "release":
             raise
         history = register.history
         with suppress(RefusedError):  # then the revision has a fault of its own, and the release has nothing to follow

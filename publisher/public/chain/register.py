@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from publisher.documents.formats import FORMATS
 from publisher.documents.parsing import parse_edited
 from publisher.documents.registry import Content
 from publisher.errors import InputError, RefusedError
-from publisher.public.chain.history import History
+from publisher.public.chain.history import Entry, History
 from publisher.public.chain.reading import read_history
 from publisher.public.chain.revisions import key_problems, succession_problems
 from publisher.public.repository import changes, layout
@@ -24,6 +24,8 @@ Folder = str | os.PathLike[str]
 class Register:
     root: Path
     history: History
+    # The pending revision, by its number, once it has been read. Whoever stages another goes on with a new Register.
+    admitted_revisions: dict[str, Entry] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def working_files(self) -> dict[str, bytes]:

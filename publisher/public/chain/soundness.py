@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 
 from publisher.confirmation import predecessors
-from publisher.documents.base import sha256
 from publisher.documents.vocabulary import Table
 from publisher.public.chain.copies import signed_copy
 from publisher.public.chain.history import Entry, History
@@ -54,7 +53,7 @@ def lost_files(root: Path, history: History) -> dict[str, bytes]:
 
 def _expected(entry: Entry, found: Collection[str], withdrawn: Collection[str]) -> dict[str, str]:
     """The digest of each file. A withdrawn release may have lost its pages and its diff, which nothing reads again."""
-    needed = {name: sha256(data) for name, data in entry.files.items()}
+    needed = entry.file_digests
     if entry.item.kind != "release":
         return needed
     shown = {layout.checksum_source(path): checksum for path, checksum in entry.checksums.items()}

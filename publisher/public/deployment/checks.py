@@ -1,43 +1,28 @@
-"""Whether site/ is sound, and whether it is fresh. Only a site that is not sound blocks anything.
+"""Whether site/ is sound.
 
 A frozen file must have its signed bytes. A regenerated page depends on the version of publish that wrote it, so it need
 only be what its manifest says. `publish build` writes it afresh, and a deployment runs that before it copies the site.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-from publisher.documents.base import sha256
 from publisher.documents.formats import FORMAT_VERSION, HOST
 from publisher.public.chain.base import history_at
 from publisher.public.chain.history import History
 from publisher.public.chain.register import Register
-from publisher.public.chain.soundness import approved_file_faults
+from publisher.public.chain.timing import due
+from publisher.public.deployment.frozen import frozen_files, withdrawn_files
 from publisher.public.deployment.manifest import MANIFEST, parse_manifest, read_manifest
-from publisher.public.deployment.plan import frozen_files, plan_site, withdrawn_files
 from publisher.public.repository import files, git, layout
 from publisher.public.repository.content import is_attachment
 
 _REMEDY = "`publish build` writes the site afresh."
 
 
-@dataclass(frozen=True)
-class Freshness:
-    """How a sound site differs from the one that this version would write for the same items."""
-
-    fresh: bool
-    unchecked: tuple[str, ...]  # files that it would write otherwise or not at all, so that it cannot vouch for them
-
-
-def released_file_faults(register: Register) -> list[str]:
-    """What is wrong with the approved items' files, and with the site as of the item that it was built from."""
-    faults = approved_file_faults(register.root, register.history)
+def site_faults(register: Register) -> list[str]:
+    """What is wrong with the site, as of the item that it was built from."""
     if (built := site_history(register)) is None:
-        return [*faults, f"{layout.SITE}/ was built from an item that the chain does not have."]
-    return faults + _site_faults(register, built)
-
-
-def _site_faults(register: Register, built: History) -> list[str]:
+        return [f"{layout.SITE}/ was built from an item that the chain does not have."]
     found, listed = files.digests(register.root, layout.SITE), read_manifest(register.root).regenerated
     if register.history.entries and MANIFEST not in found and "index.html" in found:
         return [f"{layout.SITE}/{MANIFEST} {files.MISSING}", _REMEDY]
@@ -64,19 +49,13 @@ def stray_faults(strays: Mapping[str, str]) -> list[str]:
     return files.differences(layout.SITE, strays, {}) + [advice] * for_host
 
 
-def freshness(register: Register, built: History) -> Freshness:
-    """It takes each digest from the manifest, and so holds only of a site that `released_file_faults` passes."""
-    plan, listed = plan_site(built), read_manifest(register.root).regenerated
-    found = {
-        path: listed.get(path) or sha256(files.read(register.root, f"{layout.SITE}/{path}") or b"")
-        for path in (listed.keys() | withdrawn_files(built).keys()) - plan.frozen.keys()
-    }
-    planned = {path: sha256(data) for path, data in plan.regenerated.items() if path != MANIFEST}
-    return Freshness(found == planned, tuple(sorted(path for path in found if found[path] != planned.get(path))))
-
-
 def site_history(register: Register) -> History | None:
     return read_manifest(register.root).items_of(register.history)
+
+
+def is_behind(history: History, built: History) -> bool:
+    """Whether the site lacks an item that is due on it."""
+    return built.entries != due(history, built).entries
 
 
 def base_faults(register: Register, built: History, base: str) -> list[str]:

@@ -1,13 +1,11 @@
 """The limits of well-known hosts. A deployment that a host refuses would also hold up a withdrawal."""
 
-import os
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Final, NamedTuple
 from urllib.parse import urlsplit
 
 from publisher.public.chain.history import History
-from publisher.public.repository import files, layout
+from publisher.public.repository import layout
 
 _RELEASES_OF_NOTICE: Final = 4  # a year of quarters in which to move
 
@@ -27,22 +25,21 @@ HOSTS: Final = (
 )
 
 
-def host_warnings(root: Path, history: History) -> list[str]:
+def host_warnings(sizes: Mapping[str, int], history: History) -> list[str]:
     """For the site that has been written from these items. A `base_url` on one host's domain rules the others out."""
     if not history.last_release:
         return []
-    site = f"{root}/{layout.SITE}/"
-    sizes = {path: os.lstat(site + path).st_size for path in files.tree(root, layout.SITE)}
     hostname = urlsplit(history.content.registry.base_url or "").hostname or ""
     hosts = [host for host in HOSTS if hostname.endswith(host.domain)] or HOSTS
     last = f"{layout.RELEASES}/{history.last_release.item.subject}/"
-    found = [line for host in hosts for line in _warnings(host, sizes, last, len(history.releases))]
+    added = [size for path, size in sizes.items() if path.startswith(last)]
+    found = [line for host in hosts for line in _warnings(host, sizes, added, len(history.releases))]
     advice = "If that is your host, move to one with more room: a refused deployment would also block a withdrawal."
     return [f"{line} {advice}" for line in found]
 
 
-def _warnings(host: Host, sizes: Mapping[str, int], last_release: str, releases: int) -> Iterator[str]:
-    added = [size for path, size in sizes.items() if path.startswith(last_release)]
+def _warnings(host: Host, sizes: Mapping[str, int], added: list[int], releases: int) -> Iterator[str]:
+    """`added` has the sizes of the last release's files."""
     largest = max(sizes, key=sizes.__getitem__)
     # Of all the files, only the whole series grows with each release.
     series = sizes.get("figures.csv", 0)

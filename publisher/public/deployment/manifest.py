@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
-from publisher.documents.base import sha256
 from publisher.public.chain.history import History
 from publisher.public.chain.timing import embargoed_from
 from publisher.public.repository import files, layout
@@ -32,9 +31,9 @@ class Manifest:
         return found and embargoed_from(found, self.embargoed)
 
 
-def format_manifest(history: History, regenerated: Mapping[str, bytes]) -> bytes:
+def format_manifest(history: History, digests: Mapping[str, str]) -> bytes:
     first = f"{history.head}{_EMBARGO}{history.embargoed}" if history.embargoed else history.head
-    return (f"{first}\n" + "".join(f"{sha256(data)}  {path}\n" for path, data in sorted(regenerated.items()))).encode()
+    return (f"{first}\n" + "".join(f"{digest}  {path}\n" for path, digest in sorted(digests.items()))).encode()
 
 
 def parse_manifest(data: bytes | None) -> Manifest:

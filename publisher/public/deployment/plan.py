@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from publisher.documents.base import sha256
-from publisher.documents.formats import HOST
 from publisher.errors import RefusedError
-from publisher.public.chain.history import Entry, History
+from publisher.public.chain.history import History
+from publisher.public.deployment.frozen import frozen_files, release_files
 from publisher.public.deployment.manifest import MANIFEST, format_manifest
-from publisher.public.repository import layout
 from publisher.public.site.register import Release, render_register
 
 
@@ -18,11 +17,8 @@ class Plan:
 
     regenerated: Mapping[str, bytes] = field(default_factory=dict)
     frozen: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # its source in the register, and its digest
+    digests: Mapping[str, str] = field(default_factory=dict)  # of the files of both kinds
     warnings: tuple[str, ...] = ()  # what it lacks
-
-    def digests(self) -> dict[str, str]:
-        frozen = {path: checksum for path, (_, checksum) in self.frozen.items()}
-        return frozen | {path: sha256(data) for path, data in self.regenerated.items()}
 
 
 def plan_site(history: History) -> Plan:
@@ -33,7 +29,10 @@ def plan_site(history: History) -> Plan:
     frozen = frozen_files(history)
     if clash := regenerated.keys() & frozen.keys():
         raise RefusedError(f"A regenerated page would replace the signed file {min(clash)}.")
-    return Plan({**regenerated, MANIFEST: format_manifest(history, regenerated)}, frozen, tuple(warnings))
+    digests = {path: sha256(data) for path, data in regenerated.items()}
+    manifest = format_manifest(history, digests)
+    digests |= {MANIFEST: sha256(manifest)} | {path: checksum for path, (_, checksum) in frozen.items()}
+    return Plan({**regenerated, MANIFEST: manifest}, frozen, digests, tuple(warnings))
 
 
 def _releases(history: History) -> Iterator[Release]:
@@ -47,30 +46,3 @@ def _releases(history: History) -> Iterator[Release]:
             withdrawal, paths = (withdrawn.withdrawal, tuple(release_files(entry))) if withdrawn else (None, ())
             yield Release(entry.snapshot, entry.content, paths, withdrawal, reason, tuple(revisions), entry.files)
             revisions = []
-
-
-def frozen_files(history: History) -> dict[str, tuple[str, str]]:
-    """The signed files that are copied to the site, each with its source in the register and its digest."""
-    host = history.content.host_files if history.entries else {}
-    return {path: (f"{history.revision.folder}/{HOST}{path}", sha256(data)) for path, data in host.items()} | {
-        f"{layout.RELEASES}/{snapshot_id}/{path}": source
-        for snapshot_id, entry in history.releases.items()
-        if snapshot_id not in history.withdrawals
-        for path, source in release_files(entry).items()
-    }
-
-
-def withdrawn_files(history: History) -> dict[str, str]:
-    """The addresses that must hold a notice, each with the digest of what was there before."""
-    return {
-        f"{layout.RELEASES}/{snapshot_id}/{path}": checksum
-        for snapshot_id in history.withdrawals
-        for path, (_, checksum) in release_files(history.releases[snapshot_id]).items()
-    }
-
-
-def release_files(entry: Entry) -> dict[str, tuple[str, str]]:
-    """A release's files on the site, each with its source in the register and its digest."""
-    listed = {path: (f"{entry.folder}/{layout.checksum_source(path)}", one) for path, one in entry.checksums.items()}
-    signed = {name: (f"{entry.folder}/{name}", sha256(data)) for name, data in entry.files.items()}
-    return listed | {name: source for name, source in signed.items() if name != layout.DIFF}

@@ -10,15 +10,16 @@ from publisher.public.chain.copies import signed_copy
 from publisher.public.chain.history import History
 from publisher.public.chain.timing import due
 from publisher.public.deployment.checks import stray_faults
+from publisher.public.deployment.frozen import frozen_files
 from publisher.public.deployment.manifest import Manifest, parse_manifest, read_manifest
-from publisher.public.deployment.plan import Plan, frozen_files, plan_site
+from publisher.public.deployment.plan import Plan, plan_site
 from publisher.public.repository import files, layout
 from publisher.public.repository.changes import Changes
 
 
 @dataclass(frozen=True)
 class FoundSite:
-    digests: dict[str, str]
+    files: dict[str, tuple[str, int]]  # each one's digest and size
     has_litter: bool  # an editor's backup of a page may hold figures that have since been withdrawn
 
 
@@ -36,10 +37,11 @@ class Rewrite:
     strays: list[str]  # a line for each file that nothing accounts for
     strays_folder: str  # where the changes put those, since they are somebody's work
     lacking: list[str]  # a line for each frozen file of which no good copy is left
+    sizes: dict[str, int]  # of each file of the site, once it is written
 
 
 def found_site(root: Path) -> FoundSite:
-    return FoundSite(files.digests(root, layout.SITE), files.has_litter(root, layout.SITE))
+    return FoundSite(files.measured(root, layout.SITE), files.has_litter(root, layout.SITE))
 
 
 def written_from(root: Path, history: History) -> History:
@@ -52,7 +54,8 @@ def due_site(root: Path, history: History) -> DueSite:
 
 
 def rewrite(root: Path, site: FoundSite, wanted: DueSite) -> Rewrite:
-    plan, found, expected = wanted.plan, site.digests, wanted.plan.digests()
+    plan, expected = wanted.plan, wanted.plan.digests
+    found = {path: digest for path, (digest, _) in site.files.items()}
     extra = found.keys() - expected.keys() - wanted.manifest.regenerated.keys()
     strays = {path: found[path] for path in extra - frozen_files(wanted.before).keys()} if extra else {}
     stale = {path for path, digest in expected.items() if found.get(path) != digest}
@@ -79,6 +82,7 @@ def rewrite(root: Path, site: FoundSite, wanted: DueSite) -> Rewrite:
         strays=stray_faults(strays),
         strays_folder=folder,
         lacking=[f"{layout.SITE}/{path} has no good copy left." for path in sorted(lacking)],
+        sizes={path: site.files[path][1] if (data := fresh.get(path)) is None else len(data) for path in paths},
     )
 
 

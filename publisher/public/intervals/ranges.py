@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from heapq import heapreplace
 
 from publisher.documents.policy import Policy
 from publisher.documents.vocabulary import SUPPRESSION_VERSION, Measure, Table
@@ -64,9 +65,13 @@ def _narrow(read: Sequence[Witnesses]) -> Iterator[_Found]:
 
 def _narrowest(sums: Sequence[_Found]) -> Range | None:
     """Spans only grow as witnesses are found, so the least span that cannot grow is the least of all."""
-    while sums:
-        reading, least = min(sums, key=lambda found: found[1].span)
-        if not reading.widen(least):
+    queue = sorted((one.span, place) for place, (_, one) in enumerate(sums))
+    while queue:
+        span, place = queue[0]
+        reading, least = sums[place]
+        if least.span > span:
+            heapreplace(queue, (least.span, place))
+        elif not reading.widen(least):
             return _range(least, least.block.speaks_for[0])
     return None
 

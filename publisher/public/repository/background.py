@@ -1,15 +1,16 @@
-"""Reading a register's files on a second core. They are small, so a thread would only wait for Python's lock."""
+"""Work on a second core, in a process of its own, since a thread would only wait for Python's lock."""
 
 import os
 import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import BinaryIO, NoReturn, TypeVar
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 @contextmanager
@@ -46,6 +47,15 @@ def in_background(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
             if child:
                 os.kill(child, signal.SIGKILL)
                 os.waitpid(child, 0)
+
+
+def on_both_cores(work: Callable[[T], U], items: Sequence[T], *, from_size: int) -> list[U]:
+    """Each item's result, in order. A second process takes half of them, if there are enough to pay for it."""
+    if len(items) < from_size:
+        return list(map(work, items))
+    half = len(items) // 2
+    with in_background(lambda: list(map(work, items[half:]))) as later:
+        return [*map(work, items[:half]), *later()]
 
 
 def _send(work: Callable[[], object], pipe: BinaryIO) -> NoReturn:

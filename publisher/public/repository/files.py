@@ -4,6 +4,7 @@ import fnmatch
 import hashlib
 import os
 import re
+import stat
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
@@ -27,7 +28,7 @@ LITTER: Final = (
 _MAX_NAMED = 20
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)  # Windows would otherwise convert line ends
 _LITTER = re.compile("|".join(map(fnmatch.translate, LITTER)))
-_CHECKSUM = re.compile(r"([0-9a-f]{64})  (\w[\w.-]*(?:/\w[\w.-]*)*)", re.ASCII)
+_CHECKSUM = re.compile(r"^([0-9a-f]{64})  (\w[\w.-]*+(?:/\w[\w.-]*+)*+)$", re.ASCII | re.MULTILINE)
 
 
 def shown(path: str) -> str:
@@ -70,15 +71,20 @@ def tree(root: Path, folder: str) -> Iterator[str]:
 def read(root: Path, path: str) -> bytes | None:
     """A file's content, or None if it is not there."""
     refuse_links(root, path)
-    return read_bytes(root / path, path) if (root / path).is_file() else None
+    return read_bytes(place, path) if _is_file(place := f"{root}/{path}") else None
 
 
 def digests(root: Path, folder: str) -> dict[str, str]:
     """The SHA-256 of every file under a folder, or UNREADABLE: one bad file must not stop the work on the others."""
+    return {path: digest for path, (digest, _) in measured(root, folder).items()}
+
+
+def measured(root: Path, folder: str) -> dict[str, tuple[str, int]]:
+    """As `digests`, with each file's size."""
     try:
-        return {path: _digest(entry) for path, entry in _walk(entries(root, folder))}
+        return {path: _measure(entry) for path, entry in _walk(entries(root, folder))}
     except (OSError, RefusedError):
-        return {"": UNREADABLE}
+        return {"": (UNREADABLE, 0)}
 
 
 def differences(folder: str, found: Mapping[str, str], expected: Mapping[str, str]) -> list[str]:
@@ -109,10 +115,18 @@ def format_checksums(files: Mapping[str, bytes]) -> bytes:
 
 
 def parse_checksums(data: bytes, source: str) -> dict[str, str]:
-    lines = [_CHECKSUM.fullmatch(line) for line in data.decode(errors="replace").splitlines()]
-    if not all(lines):
+    lines = data.decode(errors="replace").splitlines()
+    if len(found := _CHECKSUM.findall("\n".join(lines))) != len(lines):
         raise RefusedError(f"{source} has a line that is not a digest and a plain relative path.")
-    return {line[2]: line[1] for line in lines if line}
+    return {path: checksum for checksum, path in found}
+
+
+def _is_file(place: str) -> bool:
+    """Unlike `os.path.isfile`, it does not take a file that it may not look at for a missing one."""
+    try:
+        return stat.S_ISREG(os.stat(place).st_mode)  # noqa: PTH116 - a Path costs more than the call
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return False
 
 
 def _scanned(folder: str) -> list[os.DirEntry[str]]:
@@ -133,18 +147,19 @@ def _walk(listed: list[os.DirEntry[str]], prefix: str = "") -> Iterator[tuple[st
             yield from _walk(inner, f"{prefix}{entry.name}/")
 
 
-def _digest(entry: os.DirEntry[str]) -> str:
+def _measure(entry: os.DirEntry[str]) -> tuple[str, int]:
     """With bare descriptors, since a file object costs more than reading a page."""
     if not entry.is_file(follow_symlinks=False):
-        return UNREADABLE
+        return UNREADABLE, 0
     try:
         descriptor = os.open(entry.path, _READ_BYTES)
     except PermissionError:
-        return UNREADABLE
+        return UNREADABLE, 0
     try:
-        checksum = hashlib.sha256()
+        checksum, size = hashlib.sha256(), 0
         while block := os.read(descriptor, 2**16):
             checksum.update(block)
-        return checksum.hexdigest()
+            size += len(block)
+        return checksum.hexdigest(), size
     finally:
         os.close(descriptor)

@@ -39,6 +39,7 @@ class Language:
         }
         # A site has few dates and numbers, and writes each of them thousands of times.
         self.day, self.period, self.number = cache(self._day), cache(self._period), cache(self._number)
+        self._fixed_markup = cache(self._markup)
 
     @cached_property
     def content(self) -> Content:
@@ -64,6 +65,9 @@ class Language:
 
     def html(self, message: str, /, link: str | None = None, **values: object) -> Markup:
         """As `say`, but escaped, as are the values unless they are markup."""
+        return self._markup(message, link, **values) if values or link else self._fixed_markup(message, None)
+
+    def _markup(self, message: str, link: str | None, /, **values: object) -> Markup:
         text = str(escape(self._template(message)))
         if "[" in message:
             text = LINK.sub(lambda words: f'<a href="{escape(link)}">{words[1]}</a>' if link else words[1], text)

@@ -4,6 +4,7 @@ import base64
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from urllib.parse import quote
 
 from babel import Locale
@@ -13,6 +14,7 @@ from markupsafe import Markup, escape
 
 from publisher.documents.registry import Content, Registry
 from publisher.documents.vocabulary import COUNT, GLOBAL, MEASURES, NOTICE
+from publisher.public.site.compiled import CompiledTemplates
 from publisher.public.site.language import language_folder
 from publisher.public.site.notice import check_page, notice_html
 from publisher.public.site.scales import COUNT_SCALE, SHARE_SCALE
@@ -29,6 +31,7 @@ def templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=CompiledTemplates(set_up_in=Path(__file__)),
     )
     environment.filters.update(contact_link=_contact_link, bdi=_bdi)
     environment.globals = {

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from publisher.documents.registry import Content, CopyKind
 from publisher.documents.vocabulary import COUNT, GLOBAL, SUPPRESSION_VERSION
 from publisher.policy import count_floor
+from publisher.public.repository.background import on_both_cores
 from publisher.public.site import feeds, withdrawal
 from publisher.public.site.alphabet import Alphabet, LetterPage, NamedCell, paged, stretches
 from publisher.public.site.charts.maps import MapMark, MetroMap, metro_map
@@ -26,6 +27,7 @@ from publisher.public.site.wording import Wording
 __all__ = ["Release", "render_register"]
 
 METROS_IN_THE_LATEST_TABLE: Final = 5000
+CELLS_FOR_TWO_CORES: Final = 200
 
 
 def render_register(
@@ -132,7 +134,7 @@ class Edition:
         return {path: self.pages.page(path, path, False, **shared) for path in guides}
 
     def _histories(self) -> dict[str, bytes]:
-        files, timeline, top = {}, self.timeline, "../" * (1 + self._language.folder.count("/"))
+        timeline, top = self.timeline, "../" * (1 + self._language.folder.count("/"))
 
         @cache
         def link(placed: PlacedRelease) -> tuple[str, str]:
@@ -144,8 +146,13 @@ class Edition:
             folder, label = link(row.placed)
             return Markup(f'<tr><th scope="row"><a href="{folder}/{cell_id}.html">{label}</th>{row.figures.row}</tr>')
 
-        charts = self._drawing and SeriesCharts(self.words, timeline, self._drawing)
-        for cell_id, name in self.names.items():
+        charts = None
+        if self._drawing and len(timeline.repeatable) > 1:
+            self._drawing.wait()  # the worker's answer can be read only once, so a second process must not wait for it
+            charts = SeriesCharts(self.words, timeline, self._drawing)
+
+        def cell_files(cell_id: str) -> dict[str, bytes]:
+            files, name = {}, self.names[cell_id]
             path, history = f"history/{cell_id}.html", timeline.history(cell_id)
             shown = {row.figures for row in history.rows if row.figures}
             if chart := charts and charts.chart(name, history.rows):
@@ -162,7 +169,10 @@ class Edition:
                 figure_row=figure_row,
                 suppressions=frozenset().union(*(figures.suppressions for figures in shown)),
             )
-        return files
+            return files
+
+        made = on_both_cores(cell_files, list(self.names), from_size=CELLS_FOR_TWO_CORES)
+        return {path: data for files in made for path, data in files.items()}
 
     def _statuses(self) -> dict[str, bytes]:
         paths = {f"status/{placed.id}.html": placed for placed in self.timeline.releases}

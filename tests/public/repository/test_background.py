@@ -8,7 +8,7 @@ import pytest
 # In a process of its own, since the tests' process may have threads, and would then not fork.
 PROGRAM = """
 import os, signal, time
-from publisher.public.repository.background import in_background
+from publisher.public.repository.background import in_background, on_both_cores
 parent = os.getpid()
 def elsewhere(): return os.getpid() != parent
 def killed(): return os.kill(os.getpid(), signal.SIGKILL) if elsewhere() else ["a fault"]
@@ -22,10 +22,13 @@ for work in (elsewhere, killed, failing):
             print(error)
 with in_background(endless):
     print("left")
+for size in (5, 6):
+    print(on_both_cores(lambda one: (one, elsewhere()), "abcde", from_size=size)[1:3])
 """
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
 def test_a_lost_result_is_never_taken_for_an_empty_one_and_no_process_is_left():
     done = subprocess.run([sys.executable, "-c", PROGRAM], capture_output=True, text=True, timeout=60)
-    assert done.stdout.splitlines() == ["True", "['a fault']", "'here'", "left"]
+    halves = ["[('b', False), ('c', True)]", "[('b', False), ('c', False)]"]
+    assert done.stdout.splitlines() == ["True", "['a fault']", "'here'", "left", *halves]

@@ -62,10 +62,13 @@ class Drawing:
     def _drawn(self) -> dict[str, Any]:
         return self.fetch()
 
+    def wait(self) -> None:
+        self._drawn  # noqa: B018
+
     def failure(self) -> str | None:
         """Why there is no drawing, and what to do about it."""
         try:
-            self._drawn  # noqa: B018
+            self.wait()
         except InputError as error:
             return " ".join(error.args)
         return None
