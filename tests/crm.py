@@ -42,9 +42,10 @@ def write_crm_files(folder):
             "Skills_Verified__c": chance.randint(0, skills),
             "LastModifiedDate": "2024-02-12T09:30:00.000+0000",
         }
+        no_evidence = ("Not Started", "None")[number % 2]  # pandas reads the second as a blank by default
         later = row | {
             "Membership_Status__c": chance.choices(["Member", "Opted Out", "In Dispute"], [94, 5, 1])[0],
-            "Verification_Status__c": chance.choice(["Verified", "Expired", "In Review", "Not Started"]),
+            "Verification_Status__c": chance.choice(["Verified", "Expired", "In Review", no_evidence]),
             "LastModifiedDate": "2024-02-12T16:05:00.000+0000",
         }
         rows += [row, later]

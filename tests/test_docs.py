@@ -24,6 +24,12 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 def decide_as_the_guide_says(path):
     guide = (ROOT / "docs/releasing.md").read_text(encoding="utf-8")
     decisions = {where: json.loads(value) for where, value in re.findall(r'\| `([^`]+)` \| `(".*"|true)` \|', guide)}
@@ -54,7 +60,7 @@ def test_the_release_guide_leads_from_a_crm_export_to_a_signed_release(tmp_path,
 
     example = {}
     with contextlib.chdir(team.root):
-        exec(blocks("docs/releasing.md", "python")[0], example)
+        exec(blocks("docs/python.md", "python")[0], example)
     assert (
         example["summary"].snapshot.table == api.build(team.root, "2024-q2", tmp_path / "contacts.csv").snapshot.table
     )
@@ -64,8 +70,10 @@ def test_the_release_guide_leads_from_a_crm_export_to_a_signed_release(tmp_path,
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_link_command_and_option_on_a_page_exists(page):
     text = page.read_text(encoding="utf-8")
-    for target in re.findall(r"\]\(([^)#:]+)[)#]", text):
-        assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", text):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        assert not anchor or anchor in anchors(linked), f"{target}#{anchor}"
     for line in re.findall(r"(?:^|`)publish ([a-z][^`#\n]*)", text, re.MULTILINE):
         command, words = publish, line.split()
         while isinstance(command, click.Group) and words and words[0] in command.commands:
