@@ -9,7 +9,7 @@ from publisher.documents.policy import Policy
 from publisher.protected.arrays import in_parallel
 from publisher.protected.disclosure.cells import WHOLE, Rows, number
 from publisher.protected.disclosure.differing import EVERY_SUM, Differing, joined_up, of_duplicates, of_transitions
-from publisher.protected.disclosure.groups import Groups, totals_by
+from publisher.protected.disclosure.groups import Groups, run_starts, totals_by
 from publisher.protected.disclosure.quiet import Differences, counting_limit
 from publisher.protected.disclosure.spans import Population, population
 from publisher.protected.disclosure.sums import SIDES, SUMS, Numbers, has
@@ -87,14 +87,14 @@ def between(people: Transitions, duplicates: Duplicates, earlier: Numbers, later
 
 def counted_toward_floor(people: Differing, shape: tuple[int, int], policy: Policy) -> tuple[Numbers, Numbers, Numbers]:
     """By release and group: who differs, the same with each organization capped, and who changed organization."""
-    (team, group), limit = people.teams, counting_limit(policy)
-    differing = people.tally(people.group, shape, people.sums != 0)
-    large = np.bincount(team, minlength=len(group)) > limit
-    by_team = people.tally(
-        (large.cumsum() - 1).take(team), (shape[0], int(large.sum())), (people.sums != 0) & large.take(team)
-    )
-    beyond = np.array([totals_by(group[large], over, shape[1]) for over in (by_team - limit).clip(min=0)], np.int64)
-    return differing, differing - beyond.reshape(shape), people.tally(people.group, shape, people.reorganized)
+    (team, group, entries), limit = people.teams, counting_limit(policy)
+    differs, large = people.sums != 0, entries > limit
+    differing = people.tally(people.group, shape, differs)
+    place = large.cumsum(dtype=np.int32) - 1
+    by_team = people.tally(place.take(team), (shape[0], np.count_nonzero(large)), differs & large.take(team))
+    starts, beyond = run_starts(group[large]), np.zeros_like(differing)
+    beyond[:, group[large][starts]] = np.add.reduceat(np.maximum(by_team - limit, 0), starts, axis=1)
+    return differing, differing - beyond, people.tally(people.group, shape, people.reorganized)
 
 
 def _only_moved(people: Duplicates, releases: int) -> Numbers:

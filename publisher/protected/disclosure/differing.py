@@ -36,6 +36,7 @@ class DifferingTeams(NamedTuple):
 
     of_entry: Numbers
     group: Numbers
+    entries: Numbers  # how many each has
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,8 @@ class Differing:
         occurs[self.sums] = True
         sets = np.flatnonzero(occurs).astype(np.uint32)
         releases, groups = shape
-        by_set = self.tally((occurs.cumsum() - 1).take(self.sums) * groups + self.group, (releases, len(sets) * groups))
+        first_key = (occurs.cumsum(dtype=np.int32) - 1) * np.int32(groups)
+        by_set = self.tally(first_key.take(self.sums) + self.group, (releases, len(sets) * groups))
         members = np.array([has(sets, sum_id) for sum_id in range(len(SUMS))], np.int64)
         return np.asarray(np.einsum("sk,rkg->srg", members, by_set.reshape(releases, len(sets), groups)))
 
@@ -98,9 +100,9 @@ class Differing:
         span = int(self.organization.max(initial=0)) + 1
         team, order = sorted_with_order(self.group * np.int64(span) + self.organization)
         starts = run_starts(team)
-        of_entry = np.empty(len(team), np.int32)
-        of_entry[order] = np.arange(len(starts), dtype=np.int32).repeat(np.diff(starts, append=len(team)))
-        return DifferingTeams(of_entry, team.take(starts) // span)
+        of_entry, entries = np.empty(len(team), np.intp), np.diff(starts, append=len(team))
+        of_entry[order] = np.arange(len(starts)).repeat(entries)
+        return DifferingTeams(of_entry, team.take(starts) // span, entries)
 
     def groups(self, shape: tuple[int, int], weights: Numbers | Mask) -> Groups:
         """By release and group, with each entry counting for its weight."""

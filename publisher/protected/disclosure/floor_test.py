@@ -26,8 +26,7 @@ def judge(people: Differing, asked: SumSets, policy: Policy) -> tuple[Mask, Mask
     undecided = np.array([has(asked, sum_id) for sum_id in range(len(SUMS))]) & ~failing
 
     # Most teams are too small to matter even if all their entries lay in their group's smallest sum.
-    team, group = people.teams
-    size = np.bincount(team, minlength=len(group))
+    team, group, size = people.teams
     least = subjects.min(axis=(0, 1), where=undecided, initial=_UNLIMITED).take(group)
     suspect = ~within_share(policy, size, least)
     for side, total in units.items():
