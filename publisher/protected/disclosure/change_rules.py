@@ -13,6 +13,7 @@ from publisher.protected.disclosure.changes import unsafe_sums
 from publisher.protected.disclosure.comparison import Comparison
 from publisher.protected.disclosure.decisions import Suppression
 from publisher.protected.disclosure.preference import SHARE_CHOICES
+from publisher.protected.disclosure.quorum import Quorum
 from publisher.protected.disclosure.remainder_changes import ChangedRemainder, plainly_passing, remainder_sums_by_row
 from publisher.protected.disclosure.series import WholeSeries
 from publisher.protected.disclosure.sums import Mask, Numbers, SumSets, known_sums
@@ -32,11 +33,13 @@ class ChangeRules:
         wanted: Mask,
         confirmable: Mask,
         policy: Policy,
+        spurious: int,
     ) -> None:
         """`taken` is by release, cell and measure, and `failed` has the counts that each release found to fail rule F.
 
-        `wanted` has the cells that are declared and not quiet.
+        `wanted` has the cells that are declared and not quiet. `spurious` is how many people may only seem to differ.
         """
+        policy = policy.model_copy(update={"min_subjects": policy.min_subjects + spurious})
         self._names, self._comparison, self._policy = names, comparison, policy
         self._cells = len(wanted)
         more_rows = (0, 0), (0, comparison.shape[1] - self._cells)
@@ -47,7 +50,10 @@ class ChangeRules:
             for one in (unsafe_sums(comparison, self._known, failed, self._widened(wanted), policy) if names else ())
         ]
         self._series: WholeSeries | None = WholeSeries(
-            comparison.population, taken, self._widened(confirmable), policy.min_subjects
+            comparison.population,
+            taken,
+            self._widened(confirmable),
+            Quorum(policy.min_subjects, outsiders=1 + spurious),
         )
         self._plainly_passing: SumSets | None = None
         self._passed: set[tuple[int, bytes]] = set()

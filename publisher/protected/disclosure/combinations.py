@@ -1,43 +1,25 @@
-"""The search behind rule S: is there a combination of figures that only a few witnesses notice?
+"""Combinations of figures, and how witnesses narrow down those that could be a leak.
 
 A combination multiplies each figure by some number, and those numbers are the unknowns. A witness has a form, a sum of
 unknowns, and notices every combination that does not make that form zero.
 
 Say that 35 witnesses have the form x, 20 have x - y, and 12 have y. A leak is noticed by fewer than 30, so x is zero.
 The other two forms are then both multiples of y, which makes one group of 32, so y is zero too, and there is no leak.
-Where no group is that large, the search takes the largest and tries both cases: it notices, or it does not.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
-from typing import Final, NamedTuple
+from typing import Final
 
-# Arithmetic is modulo this prime, so that it is exact and its numbers stay small.
+from publisher.protected.disclosure.quorum import NOBODY, Quorum, WitnessGroup
+
+# Arithmetic is modulo this prime, so that it is exact and its numbers stay small. A form that is zero in whole numbers
+# is zero here too, so no leak is lost by it.
 PRIME: Final = 2**61 - 1
-# Work is bounded by steps and not by time, so that every machine reaches the same decision.
-STEPS: Final = 30_000
 
+Figure = int  # its place in a flattened array by row and measure
 Form = tuple[tuple[int, int], ...]  # each unknown, ascending, with its factor
-
-
-class WitnessGroup(NamedTuple):
-    """Witnesses who share no person."""
-
-    size: int
-    organizations: frozenset[int]  # those that have someone in every one of the witnesses
-
-    def plus(self, other: "WitnessGroup") -> "WitnessGroup":
-        if not self.size:
-            return other
-        return WitnessGroup(self.size + other.size, self.organizations & other.organizations)
-
-    def rules_out_leak(self, floor: int) -> bool:
-        """Whether a combination that they all notice rests on enough people, of more than one organization."""
-        return self.size >= floor and not self.organizations
-
-
-NOBODY: Final = WitnessGroup(0, frozenset())
 
 
 def form_of(terms: Iterable[tuple[int, int]]) -> Form:
@@ -60,12 +42,17 @@ class Combinations:
     """The combinations that could still be a leak, in terms of the unknowns that are still free."""
 
     def __init__(
-        self, figures: Mapping[int, Form], groups: Iterable[tuple[Form, WitnessGroup]], noticed: WitnessGroup = NOBODY
+        self,
+        figures: Mapping[Figure, Form],
+        groups: Iterable[tuple[Form, WitnessGroup]],
+        quorum: Quorum,
+        noticed: WitnessGroup = NOBODY,
     ):
-        self.figures: dict[int, Form] = {}  # what each is multiplied by, unless that is known to be zero
+        self.quorum = quorum
+        self.figures: dict[Figure, Form] = {}  # what each is multiplied by, unless that is known to be zero
         self.groups: dict[Form, WitnessGroup] = {}  # those of which it is still open whether they notice
         self.noticed = noticed  # the witnesses who are supposed to notice
-        self._figures_with: defaultdict[int, set[int]] = defaultdict(set)
+        self._figures_with: defaultdict[int, set[Figure]] = defaultdict(set)
         self._groups_with: defaultdict[int, set[Form]] = defaultdict(set)
         self._unchecked: list[Form] = []
         for figure, form in figures.items():
@@ -98,19 +85,19 @@ class Combinations:
             terms = ((unknown, times * factor) for one, times in form for unknown, factor in self.figures.get(one, ()))
             self._add_group(form_of(terms), group)
 
-    def without(self, figures: Iterable[int]) -> None:
+    def without(self, figures: Iterable[Figure]) -> None:
         """Keep only the combinations that use none of these figures."""
         for figure in figures:
             self.cancel(self.figures.get(figure, ()))
 
-    def narrow(self, floor: int) -> None:
+    def narrow(self) -> None:
         """Cancel every group that a leak cannot afford. That merges others, which may be canceled in turn."""
         while self._unchecked:
             form = self._unchecked.pop()
-            if form in self.groups and self.noticed.plus(self.groups[form]).rules_out_leak(floor):
+            if form in self.groups and self.quorum.met_by(self._noticed_with(form)):
                 self.cancel(form)
 
-    def shorten(self, floor: int) -> None:
+    def shorten(self) -> None:
         """Cancel groups in a way that leaves some leak if there was one. This settles long chains of metros.
 
         Say that one group is as large as all others with the same unknown. A leak that it notices stays one if that
@@ -118,35 +105,37 @@ class Combinations:
         """
         waiting = sorted(self._groups_with)
         while waiting:
-            if forms := sorted(self._groups_with[waiting.pop()], key=lambda form: (self.groups[form].size, form)):
-                largest, together = (
-                    self.groups[forms[-1]],
-                    reduce(WitnessGroup.plus, map(self.groups.__getitem__, forms)),
-                )
-                if 2 * largest.size >= together.size and together.rules_out_leak(floor):
-                    for form in forms[:-1]:
-                        size, organizations = self.groups[form]
-                        self.groups[form] = WitnessGroup(size, organizations | largest.organizations)
-                    self.cancel(forms[-1])
-                    waiting += dict(forms[-1])
-                    self.narrow(floor)
+            if not (forms := sorted(self._groups_with[waiting.pop()], key=self._by_size)):
+                continue
+            *others, largest = forms
+            together = reduce(self.quorum.together, (self.groups[form] for form in forms))
+            if 2 * self.groups[largest].size >= together.size and self.quorum.met_by(together):
+                # The others stand in for it, also in a leak that rests on one organization.
+                for form in others:
+                    size, suspects = self.groups[form]
+                    self.groups[form] = WitnessGroup(
+                        size, {**suspects, **dict.fromkeys(self.groups[largest].suspects, size)}
+                    )
+                self.cancel(largest)
+                waiting += dict(largest)
+                self.narrow()
 
     def copy(self) -> "Combinations":
-        return Combinations(self.figures, self.groups.items(), self.noticed)
+        return Combinations(self.figures, self.groups.items(), self.quorum, self.noticed)
 
     def cases(self) -> tuple["Combinations", "Combinations"]:
         """The combinations that the largest group does not notice, and the rest."""
-        largest = max(self.groups, key=lambda form: (self.groups[form].size, form))
+        largest = max(self.groups, key=self._by_size)
         others = [(form, group) for form, group in self.groups.items() if form != largest]
-        unnoticed = Combinations(self.figures, others, self.noticed)
+        unnoticed = Combinations(self.figures, others, self.quorum, self.noticed)
         unnoticed.cancel(largest)
-        return unnoticed, Combinations(self.figures, others, self.noticed.plus(self.groups[largest]))
+        return unnoticed, Combinations(self.figures, others, self.quorum, self._noticed_with(largest))
 
     def parts(self) -> Iterator["Combinations"]:
         """Sets of figures that share no unknown and no witness, and so can be searched apart."""
         seen: set[int] = set()
         for start in sorted(self._figures_with):
-            figures: dict[int, Form] = {}
+            figures: dict[Figure, Form] = {}
             groups: dict[Form, WitnessGroup] = {}
             waiting = [start]
             while waiting:
@@ -157,15 +146,21 @@ class Combinations:
                     forms = [*map(self.figures.__getitem__, self._figures_with[unknown]), *self._groups_with[unknown]]
                     waiting += [other for form in forms for other, _ in form]
             if figures:
-                yield Combinations(figures, groups.items())
+                yield Combinations(figures, groups.items(), self.quorum)
 
-    def _add_figure(self, figure: int, form: Form) -> None:
+    def _noticed_with(self, form: Form) -> WitnessGroup:
+        return self.quorum.together(self.noticed, self.groups[form])
+
+    def _by_size(self, form: Form) -> tuple[int, Form]:
+        return self.groups[form].size, form
+
+    def _add_figure(self, figure: Figure, form: Form) -> None:
         if form:
             self.figures[figure] = form
             for unknown, _ in form:
                 self._figures_with[unknown].add(figure)
 
-    def _remove_figure(self, figure: int) -> Form:
+    def _remove_figure(self, figure: Figure) -> Form:
         for unknown, _ in self.figures[figure]:
             self._figures_with[unknown].remove(figure)
         return self.figures.pop(figure)
@@ -173,7 +168,7 @@ class Combinations:
     def _add_group(self, form: Form, group: WitnessGroup) -> None:
         if form:
             form = _scaled(form, form[0][0])  # multiples of one form notice the same combinations
-            self.groups[form] = self.groups.get(form, NOBODY).plus(group)
+            self.groups[form] = self.quorum.together(self.groups.get(form, NOBODY), group)
             self._unchecked.append(form)
             for unknown, _ in form:
                 self._groups_with[unknown].add(form)
@@ -184,31 +179,8 @@ class Combinations:
         return self.groups.pop(form)
 
 
-def all_combinations(figures: Iterable[int], groups: Iterable[tuple[Form, WitnessGroup]]) -> Combinations:
+def all_combinations(
+    figures: Iterable[Figure], groups: Iterable[tuple[Form, WitnessGroup]], quorum: Quorum
+) -> Combinations:
     """Each figure's multiplier starts as the unknown with its own number."""
-    return Combinations({figure: ((figure, 1),) for figure in figures}, groups)
-
-
-class TooHardError(Exception):
-    """The search has used up its steps."""
-
-
-def leaks(combinations: Combinations, floor: int) -> Iterator[Combinations]:
-    """Sets of combinations that too few witnesses notice, which between them hold all such combinations."""
-    waiting, steps = [combinations], 0
-    while waiting:
-        case = waiting.pop()
-        if (steps := steps + len(case)) > STEPS:
-            raise TooHardError
-        case.narrow(floor)
-        if case.figures and case.groups:
-            waiting += reversed(case.cases())
-        elif case.figures:
-            yield case
-
-
-def some_leak(combinations: Combinations, floor: int) -> list[int]:
-    """The figures of one leak, or none if there is no leak."""
-    shorter = combinations.copy()
-    shorter.shorten(floor)
-    return next((list(leak.figures) for leak in leaks(shorter, floor)), [])
+    return Combinations({figure: ((figure, 1),) for figure in figures}, groups, quorum)

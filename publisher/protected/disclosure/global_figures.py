@@ -6,16 +6,20 @@ latest release first, then for the one before it, and so on.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Final
 
 import numpy as np
 
 from publisher.documents.vocabulary import MEASURES
 from publisher.protected.disclosure.cells import ELSEWHERE, WHOLE
-from publisher.protected.disclosure.combinations import PRIME, Combinations, TooHardError, all_combinations, leaks
+from publisher.protected.disclosure.combinations import PRIME, Combinations, all_combinations
+from publisher.protected.disclosure.contributions import Contributions, Marks
+from publisher.protected.disclosure.leaks import TooHardError, leaks
+from publisher.protected.disclosure.quorum import Quorum
 from publisher.protected.disclosure.spans import Population, Spans
 from publisher.protected.disclosure.sums import Mask
-from publisher.protected.disclosure.witnesses import Contributions, Marks, cleared_by_newcomers, witnesses
+from publisher.protected.disclosure.witnesses import cleared_by_newcomers, witnesses
 
 _SAMPLE: Final = 80_000  # spans
 
@@ -33,44 +37,48 @@ def seldom_in_a_counted_metro(population: Population, taken: Mask) -> Spans:
     return population.spans_of(persons)
 
 
-def global_marks(people: Contributions, marks: Marks, floor: int) -> Marks:
+def global_marks(people: Contributions, marks: Marks, quorum: Quorum) -> Marks:
     """Marks for each release's global figures that tell people apart only as far as some leak could.
 
-    `marks` is by release, row and measure, and ends with this release.
+    `marks` is by release, row and measure, and ends with this release. A figure that no leak can use gets 0.
     """
     result, metros = marks[:, WHOLE] * people.quantity.figures.any(axis=0), marks.copy()
     metros[:, WHOLE] = 0
     by_metros, people = people.marked(metros), people.outside_metros()
 
-    # As a rule those who joined, and were never in a counted metro, are witnesses enough.
-    spans, since = people.spans, np.full(len(people.organization), len(marks), people.spans.first.dtype)
-    np.minimum.at(since, spans.person, spans.first)
-    alone = np.ones(len(since), bool)
-    alone[spans.person[by_metros != 0]] = False
-    first = spans.first == since.take(spans.person)
-    joined = spans.take(
-        first & (alone & (np.bincount(spans.person[first], minlength=len(since)) == 1)).take(spans.person)
-    )
-    doubtful = (result != 0) & ~cleared_by_newcomers(joined, joined.first, people.quantity, result != 0, floor)
+    # As a rule the joiners are witnesses enough. But they add to later releases too, which must be cleared first.
+    joined = _joined_outside(people, by_metros, len(marks))
+    doubtful = (result != 0) & ~cleared_by_newcomers(joined, joined.first, people.quantity, result != 0, quorum)
     last = int(np.flatnonzero(doubtful.any(axis=1)).max(initial=-1))
     result[last + 1 :] = 0
 
     figures = np.zeros((ELSEWHERE + 1, len(MEASURES)), bool)
     for release in np.flatnonzero(result.any(axis=1))[::-1].tolist():
-        own, figures[WHOLE], result[release] = result[release].copy(), result[release] != 0, 0
-        others = by_metros + people.marked(np.stack([result, np.zeros_like(result)], axis=1))
-        groups, _ = witnesses(people, others, release, figures)
-        try:
-            result[release] = _mixture(
-                leaks(all_combinations(np.flatnonzero(figures).tolist(), groups), floor), release
-            )
-        except TooHardError:
-            result[release] = own
+        figures[WHOLE] = result[release] != 0
+        other_releases = np.zeros((len(result), *figures.shape), np.uint64)
+        other_releases[:, WHOLE], other_releases[release] = result, 0
+        found = witnesses(people, by_metros + people.marked(other_releases), release, figures, quorum)
+        with suppress(TooHardError):  # then the release keeps the marks that tell everyone apart
+            possible = leaks(all_combinations(np.flatnonzero(figures).tolist(), found.groups, quorum))
+            result[release] = _mixture(possible, release)
     return result
 
 
+def _joined_outside(people: Contributions, by_metros: Marks, releases: int) -> Spans:
+    """The first span of each person who adds to no metro's figure, unless they were counted twice from the start."""
+    spans, since = people.spans, np.full(people.persons, releases, people.spans.first.dtype)
+    np.minimum.at(since, spans.person, spans.first)
+    is_first = spans.first == since.take(spans.person)
+    eligible = np.bincount(spans.person[is_first], minlength=people.persons) == 1
+    eligible[spans.person[by_metros != 0]] = False
+    return spans.take(is_first & eligible.take(spans.person))
+
+
 def _mixture(found: Iterable[Combinations], seed: int) -> list[int]:
-    """A mark for each measure: its multiplier in a random sum of these combinations."""
+    """A mark for each measure: its multiplier in a random sum of these combinations.
+
+    Two people have one total of these marks only if none of the combinations tells them apart.
+    """
     random = np.random.default_rng(seed)
     marks = [0] * len(MEASURES)
     for leak in found:

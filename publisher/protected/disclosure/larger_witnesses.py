@@ -3,80 +3,122 @@
 Ann changed status in releases 2 and 5, and nobody else did just that. But Bo made her first change, Cy made her second,
 and Di made neither. So Ann and Di together add the same to every earlier figure as Bo and Cy do. If Ann alone has
 changed again, a combination that uses today's shares cannot be zero for all four.
+
+Ed moved from this metro to another in release 3, when Flo joined the register there. Flo is his double: she adds the
+same to the other metro's figures as he does. So Ed less Flo is like someone who simply left.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 
-from publisher.protected.disclosure.combinations import Form, WitnessGroup, form_of
+from publisher.protected.arrays import sorted_with_order
+from publisher.protected.disclosure.cells import WHOLE
+from publisher.protected.disclosure.combinations import Form, form_of
+from publisher.protected.disclosure.contributions import Contributions, Marks, by_place
+from publisher.protected.disclosure.quorum import WitnessGroup
 from publisher.protected.disclosure.sums import Mask, Numbers
-from publisher.protected.disclosure.witnesses import Contributions, Marks, by_place, contributions, random_marks
 from publisher.unions import STATUSES
 
 _PEOPLE: Final = 3000  # of one metro, beyond whom it is not searched
 _ROUNDS: Final = 3
 _LARGEST_FACTOR: Final = 2**15  # keeps every product within 32 bits
+_NONE: Final = -1  # in place of a row or a person
+
+
+class _Witness(NamedTuple):
+    members: list[int]
+    factors: list[int]  # what they add today, by status, once their pasts have canceled
 
 
 def larger_witnesses(
-    people: Contributions, spare: Mask, earlier: Marks, figures: Mask, rows: list[int]
+    people: Contributions, spare: Mask, marks: Marks, rows: list[int]
 ) -> Iterator[tuple[Form, WitnessGroup]]:
-    """For some head counts of these rows. Only the `spare` people are used, and only those who add to one metro.
+    """For the figures of these rows, from the `spare` people.
 
-    `earlier` has the marks of the retained figures, by release, row and measure.
+    `marks` is by release, row and measure, and ends with the figures of this release that are in question.
     """
-    by_figure = np.concatenate([earlier, [figures * random_marks(figures.shape)]])
-    spare = spare & (np.bincount(people.spans.person[np.isin(people.spans.cell, rows)], minlength=len(spare)) > 0)
-    people = contributions(people.spans.take(spare.take(people.spans.person)), people.quantity)
-    spans, home = people.spans.take(people.marked(by_figure) != 0), np.zeros(len(spare), np.int32)
-    home[spans.person] = spans.cell
-    spare[spans.person[home.take(spans.person) != spans.cell]] = False
-    spans, marks = spans.take(spare.take(spans.person)), by_place(by_figure, people.quantity)
+    marked = people.marked(marks)
+    marked *= spare.take(people.spans.person)
+    searched = np.isin(np.arange(marks.shape[1]), rows).take(people.spans.cell) & (marked != 0)
+    # Someone who was in several of these rows speaks for one of them.
+    home = np.full(people.persons, _NONE, np.int32)
+    home[people.spans.person[searched]] = people.spans.cell[searched]
+    at_home = people.spans.cell == home.take(people.spans.person)
+    double, usable = _doubles(people, marked * ~at_home, home != _NONE)
+
+    residents, figures = people.take(at_home & usable.take(people.spans.person)), marks[-1] != 0
     for row in rows:
-        own = spans.take(spans.cell == row)
-        persons, person = np.unique(own.person, return_inverse=True)
+        own = residents.take(residents.spans.cell == row)
+        persons, person = np.unique(own.spans.person, return_inverse=True)
         if not 0 < len(persons) <= _PEOPLE:
             continue
-        steps = np.zeros((len(persons), len(marks) + 1, len(STATUSES)), np.int8)
-        np.add.at(steps, (person, own.first, own.status), 1)
-        np.add.at(steps, (person, own.end, own.status), -1)
-        for members, factors in _of_one_metro(steps[:, :-1].cumsum(axis=1, dtype=np.int8), marks[:, row]):
+        steps = np.zeros((len(persons), len(marks) + 1, len(STATUSES)), np.int64)
+        np.add.at(steps, (person, own.spans.first, own.spans.status), own.amount)
+        np.add.at(steps, (person, own.spans.end, own.spans.status), -own.amount)
+        own_marks = by_place(marks[:, [WHOLE, row]], people.quantity)[:, 1]
+        organizations = people.organization[[persons, double[persons]]].T.tolist()
+        for members, factors in _of_one_metro(steps[:, :-1].cumsum(axis=1), own_marks):
             places = enumerate(factors, row * len(STATUSES))
             form = form_of(term for place, factor in places for term in people.terms(figures, place, factor))
-            yield form, WitnessGroup(1, frozenset(people.organization[persons[members]].tolist()))
+            yield form, WitnessGroup(1, {organization: 1 for one in members for organization in organizations[one]})
 
 
-def _of_one_metro(statuses: Numbers, marks: Marks) -> Iterator[tuple[list[int], list[int]]]:
-    """Each witness's people, and its factor for each of today's statuses.
+def _doubles(people: Contributions, away: Marks, resident: Mask) -> tuple[Numbers, Mask]:
+    """By person: their double, or themselves; and whether they are a resident who has one or needs none.
 
-    `statuses` tells by person, release and status who was counted so, and `marks` is by release and status.
+    `away` marks every span but those of a resident in their own metro. A double is no resident, and serves once.
     """
+    atom = people.atoms(away).atom
+    double, usable = np.arange(people.persons), resident & (atom == 0)
+    if len(movers := np.flatnonzero(resident & ~usable)):
+        movers = movers[atom[movers].argsort(kind="stable")]
+        # Sorting by the leading bits alone is quicker. Should it mix two atoms, a mover may go without.
+        others = np.flatnonzero(~resident & (atom != 0))
+        offered, order = sorted_with_order(_leading_bits(atom.take(others)))
+        wanted = _leading_bits(atom[movers])
+        turn = offered.searchsorted(wanted) + np.arange(len(movers)) - wanted.searchsorted(wanted)
+        movers, found = movers[turn < len(others)], others[order[turn[turn < len(others)]]]
+        alike = atom[movers] == atom[found]
+        double[movers[alike]], usable[movers[alike]] = found[alike], True
+    return double, usable
+
+
+def _leading_bits(atom: Marks) -> Numbers:
+    return (atom >> np.uint64(32)).view(np.int64)
+
+
+def _of_one_metro(amounts: Numbers, marks: Marks) -> Iterator[_Witness]:
+    """`amounts` is by person, release and status, and `marks` by release and status."""
     # Statuses that add to the same figures of a release are one part, which is counted under the first of them.
     alike = (marks[:, :, None] == marks[:, None, :]) & (marks[:, :, None] != 0)
-    parts = np.einsum("prs,rst->prt", statuses, (alike & (alike.cumsum(axis=2) == 1)).astype(np.int8))
+    parts = np.einsum("prs,rst->prt", amounts, alike & (alike.cumsum(axis=2) == 1), dtype=np.int64)
     past, today = parts[:, :-1].reshape(len(parts), -1), parts[:, -1]
+    # A life is all that a person adds, in their own unit. One with numbers that are too large is left out, as zeros.
     lives = np.column_stack([past[:, past.any(axis=0)], today])
-
-    atoms: dict[bytes, list[int]] = {}
+    lives //= np.gcd.reduce(lives, axis=1, keepdims=True).clip(min=1)
+    lives = (lives * (lives <= _LARGEST_FACTOR).all(axis=1, keepdims=True)).astype(np.int32)
+    living: defaultdict[bytes, list[int]] = defaultdict(list)
     for person, life in enumerate(lives):
-        atoms.setdefault(life.tobytes(), []).append(person)
+        living[life.tobytes()].append(person)
+
     # The plainest pasts explain the others, and someone who has just changed is too scarce to explain anyone.
-    given = statuses[:, marks.any(axis=1) | (np.arange(len(marks)) == len(marks) - 1)]
+    given = amounts[:, np.append(marks[:-1].any(axis=1), True)]
     changes = np.count_nonzero(np.diff(given, axis=1), axis=2) > 0
     just_changed, events = changes[:, -1:].sum(axis=1).tolist(), changes.sum(axis=1).tolist()
     for _ in range(_ROUNDS):
-        order = sorted((just_changed[one[0]], -len(one), events[one[0]], life) for life, one in atoms.items() if one)
-        left = [atoms[life] for *_, life in order]
-        table = lives[[one[0] for one in left]].T.astype(np.int32, order="C")
+        atoms = sorted(filter(None, living.values()), key=lambda one: (just_changed[one[0]], -len(one), events[one[0]]))
+        table = np.ascontiguousarray(lives[[one[0] for one in atoms]].T)
         explaining = _eliminate(table, len(table) - len(STATUSES))
-        factors, unexplained = table[: -len(STATUSES)] != 0, table[-len(STATUSES) :]
-        found = np.flatnonzero(unexplained.any(axis=0))
-        for atom in found[factors[:, found].sum(axis=0).argsort(kind="stable")].tolist():
-            needed = [left[one] for one in (atom, *explaining[factors[:, atom]].tolist())]
+        needs, unexplained = table[: -len(STATUSES)] != 0, table[-len(STATUSES) :]
+        if not len(found := np.flatnonzero(unexplained.any(axis=0))):
+            return
+        for atom in found[needs[:, found].sum(axis=0).argsort(kind="stable")].tolist():
+            needed = [atoms[one] for one in (atom, *explaining[needs[:, atom]].tolist())]
             while all(needed):
-                yield [one.pop() for one in needed], unexplained[:, atom].tolist()
+                yield _Witness([one.pop() for one in needed], unexplained[:, atom].tolist())
 
 
 def _eliminate(table: Numbers, rows: int) -> Numbers:

@@ -5,219 +5,148 @@ current share gives them different totals, so at least one of the two totals is 
 a newcomer alone, who adds nothing to any earlier figure. Nobody is in two witnesses, so 30 witnesses are 30 people.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from publisher.documents.vocabulary import MEASURES
 from publisher.protected.arrays import sorted_with_order, stirred
-from publisher.protected.disclosure.cells import ELSEWHERE, WHOLE
-from publisher.protected.disclosure.combinations import Form, WitnessGroup, form_of
+from publisher.protected.disclosure.combinations import Form, form_of
+from publisher.protected.disclosure.contributions import Contributions, Marks, Quantity, by_place, random_marks
 from publisher.protected.disclosure.groups import run_starts
+from publisher.protected.disclosure.quorum import Quorum, WitnessGroup
 from publisher.protected.disclosure.spans import Spans
-from publisher.protected.disclosure.sums import COUNT_COLUMN, COVERAGE_COLUMN, SHARE_COLUMNS, Mask, Numbers
+from publisher.protected.disclosure.sums import SHARE_COLUMNS, Mask, Numbers
 from publisher.unions import STATUSES
 
-# To tell who adds the same to a set of figures, each figure gets a random 64-bit mark, and each person the total of
-# their marks. People with one total form an atom.
-Marks = NDArray[np.uint64]
+_NOWHERE: Final = 0  # the place of someone who adds to none of the figures
+# Sorting by one number is several times as fast as by two, so each thing that is sorted by gets this many bits of it.
+_ATOM_BITS, _PRESENT_BITS, _TURN_BITS = 28, 11, 16
 
 
-class Quantity(NamedTuple):
-    """Something that figures add up."""
-
-    figures: Mask  # for each status, the measures that it adds to
-    amounts: Callable[[Spans], Numbers]
+class Witnesses(NamedTuple):
+    groups: list[tuple[Form, WitnessGroup]]
+    spare: Mask  # by person: who is in none
 
 
-_COLUMNS: Final = np.arange(len(MEASURES))
-_HEAD_COUNTS: Final = (_COLUMNS == COUNT_COLUMN) | (np.c_[[*SHARE_COLUMNS, COUNT_COLUMN]] == _COLUMNS)
-_COVERAGE: Final = np.tile(_COLUMNS == COVERAGE_COLUMN, (len(STATUSES), 1))
-HEADS: Final = Quantity(_HEAD_COUNTS, lambda spans: np.ones(len(spans), np.int32))
-SCOPES: Final = (
-    Quantity(_COVERAGE, lambda spans: spans.supported),
-    Quantity(_COVERAGE, lambda spans: spans.unsupported),
-    Quantity(_COVERAGE, lambda spans: spans.supported + spans.unsupported),
-)
+class _Today(NamedTuple):
+    """By person, what they add to the figures that are in question."""
 
-
-def random_marks(shape: tuple[int, ...]) -> Marks:
-    """The same in every run. Nothing depends on which they are, unless two totals collide."""
-    return np.random.PCG64(0).random_raw(int(np.prod(shape))).reshape(shape)
-
-
-def by_place(marks: Marks, quantity: Quantity) -> Marks:
-    """From marks by row and measure, the total for someone in each row and status. Everyone is in the global cell."""
-    own = marks @ quantity.figures.T.astype(np.uint64)
-    return own + own[..., [WHOLE], :]
-
-
-@dataclass(frozen=True)
-class Contributions:
-    """What some people add to the figures of one quantity: an entry for each span with an amount."""
-
-    quantity: Quantity
-    spans: Spans
+    place: Numbers  # places that add to the same figures go by the first of them
     amount: Numbers
-    place: Numbers  # row and status, as one number
-    organization: Numbers  # by person
-
-    def marked(self, marks: Marks) -> Marks:
-        """Each span's total over its releases, for one unit. `marks` is by release, row and measure."""
-        running = np.zeros((len(marks) + 1, marks[0, :, 0].size * len(STATUSES)), np.uint64)
-        np.cumsum(by_place(marks, self.quantity).reshape(len(marks), -1), axis=0, out=running[1:])
-        first, end = (
-            bound.astype(np.intp) * running.shape[1] + self.place for bound in (self.spans.first, self.spans.end)
-        )
-        return running.take(end) - running.take(first)
-
-    def atoms(self, marked: Marks) -> tuple[Marks, Numbers]:
-        """Each person's atom, which is 0 if they add nothing, and the unit that their amounts are measured in.
-
-        Someone whose scope was always 6 cancels out of the same combinations as someone whose scope was always 4.
-        """
-        person, atom = self.spans.person, np.zeros(len(self.organization), np.uint64)
-        unit = np.ones(len(atom), self.amount.dtype)
-        if self.quantity is not HEADS:
-            counts = np.flatnonzero(marked)
-            person, amount, marked = person.take(counts), self.amount.take(counts), marked.take(counts)
-            unit[person] = amount
-            unit[person[unit.take(person) != amount]] = 1
-            marked = marked * (amount // unit.take(person)).astype(np.uint64)
-        np.add.at(atom, person, marked)
-        return atom, unit
-
-    def outside_metros(self) -> "Contributions":
-        """The same people as the global figures see them."""
-        return replace(self, place=self.spans.status + np.int32(ELSEWHERE * len(STATUSES)))
-
-    def terms(self, figures: Mask, place: int, amount: int, first: int = 0) -> Iterator[tuple[int, int]]:
-        """What someone in a place adds to each of these figures, which are numbered as they lie in the mask."""
-        row, status = divmod(place, len(STATUSES))
-        for column, adds in enumerate(self.quantity.figures[status].tolist()):
-            for cell in (WHOLE, row):
-                if adds and figures[cell, column]:
-                    yield first + cell * len(MEASURES) + column, amount
-
-    def forms(self, persons: Numbers, figures: Mask) -> Iterator[Form]:
-        """All that each of these people adds to some figures, which are by release, row and measure."""
-        chosen = np.isin(self.spans.person, persons)
-        columns = (self.spans.person, self.spans.first, self.spans.end, self.place, self.amount)
-        terms: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
-        for person, first, end, place, amount in zip(*(column[chosen].tolist() for column in columns), strict=True):
-            for release in range(first, end):
-                terms[person] += self.terms(figures[release], place, amount, release * figures[0].size)
-        return map(form_of, terms.values())
+    once: Mask  # someone whom the release counted twice has no one place, and is passed over
 
 
-def contributions(spans: Spans, quantity: Quantity) -> Contributions:
-    organization = np.zeros(int(spans.person.max(initial=-1)) + 1, np.int32)
-    organization[spans.person] = spans.organization
-    if not (amount := quantity.amounts(spans)).all():
-        spans, amount = spans.take(amount > 0), amount[amount > 0]
-    return Contributions(quantity, spans, amount, spans.cell * len(STATUSES) + spans.status, organization)
-
-
-def witnesses(
-    people: Contributions, others: Marks, release: int, figures: Mask
-) -> tuple[list[tuple[Form, WitnessGroup]], Mask]:
-    """The witnesses for some figures of one release, and the people who are in none.
-
-    `others` marks the spans with every other figure.
-    """
-    atom, unit = people.atoms(others)
-
-    # Places that add to the same figures are one place, and the first is that of people who add to none.
-    marks = by_place(figures * random_marks(figures.shape), people.quantity)
-    _, example, same = np.unique(np.append(np.uint64(0), marks), return_index=True, return_inverse=True)
-    inside = np.flatnonzero(people.spans.within(release))
-    person = people.spans.person.take(inside)
-    place, amount = np.zeros(len(atom), np.int64), np.zeros(len(atom), np.int64)
-    place[person], amount[person] = same.take(people.place.take(inside) + 1), people.amount.take(inside)
-    amount[place == 0] = 0
-
-    # Someone whom the release counted twice has no one place, and is passed over.
-    once = np.bincount(person, minlength=len(atom)) <= 1
+def witnesses(people: Contributions, others: Marks, release: int, figures: Mask, quorum: Quorum) -> Witnesses:
+    """For some figures of one release. `others` marks the spans with every other figure."""
+    (atom, unit), (place, amount, once) = people.atoms(others), _today(people, release, figures)
     present = stirred(place.view(np.uint64)) + (amount / unit).view(np.uint64)
-    alone = np.flatnonzero(once & (atom == 0) & (place > 0))
+    alone = np.flatnonzero(once & (atom == 0) & (place != _NOWHERE))
     one, other = _pairs(np.flatnonzero(once & (atom != 0)), atom, present)
     one, other = np.append(alone, one), np.append(alone, other)
+    spare = np.ones(people.persons, bool)
+    spare[one] = spare[other] = False
 
     # A witness's form is one person's contribution less the other's, in a common unit.
     places = np.stack([place[one], place[other]])
     factors = np.stack([amount[one] * unit[other], amount[other] * unit[one]])
+    # For someone alone, or for two with different amounts in one place, that is a multiple of what the place adds.
     single = places[0] == places[1]
-    places[1, single], factors[0, single], factors[1, single] = 0, 1, 0
+    places[1, single], factors[0, single], factors[1, single] = _NOWHERE, 1, 0
     factors //= np.gcd(*factors)
-    groups = _grouped(np.concatenate([places, factors]), people.organization[np.stack([one, other])])
-    where = (example - 1).clip(min=0).tolist()
-    spare = np.ones(len(atom), bool)
-    spare[one] = spare[other] = False
-    return [
-        (form_of([*people.terms(figures, where[a], times_a), *people.terms(figures, where[b], -times_b)]), group)
-        for (a, b, times_a, times_b), group in groups
-    ], spare
+
+    def form(place: int, other_place: int, factor: int, other_factor: int) -> Form:
+        return form_of([*people.terms(figures, place, factor), *people.terms(figures, other_place, -other_factor)])
+
+    groups = _grouped(np.concatenate([places, factors]), people.organization[np.stack([one, other])], quorum)
+    return Witnesses([(form(*parts), group) for parts, group in groups], spare)
 
 
-def cleared_by_newcomers(joined: Spans, row: Numbers, quantity: Quantity, figures: Mask, floor: int) -> Mask:
+def cleared_by_newcomers(joined: Spans, row: Numbers, quantity: Quantity, figures: Mask, quorum: Quorum) -> Mask:
     """The figures that no leak can use, because enough people add to them and to nothing else.
 
     The search would find the same, only more slowly. `row` is each newcomer's, in `figures`.
     """
     # Each person speaks for their status's share if that is counted, or else for what the shares leave.
-    columns = np.array([*SHARE_COLUMNS, np.flatnonzero(quantity.figures[-1])[0]])
-    spoken_for = np.where(figures[:, columns], columns, columns[-1]) + len(MEASURES) * np.arange(len(figures))[:, None]
+    whole_cell = int(np.flatnonzero(quantity.figures[-1])[0])  # the count, or coverage
+    columns = np.array([*SHARE_COLUMNS, whole_cell])
+    spoken_for = np.where(figures[:, columns], columns, whole_cell) + len(MEASURES) * np.arange(len(figures))[:, None]
     figure = spoken_for.take(row * np.intp(len(STATUSES)) + joined.status)
-    organization, mixed = np.zeros(figures.size, joined.organization.dtype), np.zeros(figures.size, bool)
-    organization[figure] = joined.organization
-    mixed[figure[organization.take(figure) != joined.organization]] = True
-    enough = (mixed & (np.bincount(figure, minlength=figures.size) >= floor)).reshape(figures.shape)
-    return np.asarray(enough & (enough | ~figures)[:, columns[-1:]])
+    # The organizations are dealt into two halves. Whichever one is named, the other half's people are outside it.
+    half = _scattered(joined.organization.astype(np.uint64), bits=1)
+    by_half = np.bincount(2 * figure + half, minlength=2 * figures.size).reshape(*figures.shape, 2)
+    enough = (by_half.sum(axis=2) >= quorum.witnesses) & (by_half.min(axis=2) >= quorum.outsiders)
+    # Those who speak for a share add to their cell's count too, so that has to be cleared first.
+    return np.asarray(enough & (enough | ~figures)[:, [whole_cell]])
+
+
+def _today(people: Contributions, release: int, figures: Mask) -> _Today:
+    marks = by_place(random_marks(figures), people.quantity).ravel()
+    _, first, alike = np.unique(marks, return_index=True, return_inverse=True)
+    goes_by = np.where(marks == 0, _NOWHERE, first.take(alike))
+
+    inside = np.flatnonzero(people.spans.within(release))
+    person = people.spans.person.take(inside)
+    place, amount = np.full(people.persons, _NOWHERE, np.int64), np.zeros(people.persons, np.int64)
+    place[person], amount[person] = goes_by.take(people.place.take(inside)), people.amount.take(inside)
+    amount[place == _NOWHERE] = 0
+    return _Today(place, amount, np.bincount(person, minlength=people.persons) <= 1)
 
 
 def _pairs(person: Numbers, atom: Marks, present: Marks) -> tuple[Numbers, Numbers]:
     """Pairs of people in one atom whose present differs, with nobody in two pairs.
 
-    In each atom, those with its commonest present are the partners of the others, who take turns in a shuffled order.
+    In each atom, the usual people are those with its commonest present. They are the partners of the unusual ones.
     """
     atom, present = atom.take(person), present.take(person)
     # Two atoms may get mixed up in this order, which only parts some people who could have been paired.
-    key = stirred(atom) >> 36 << 11 | stirred(present) >> 53
-    order = sorted_with_order(key.view(np.int64))[1]
+    order = _order_within(_scattered(atom, _ATOM_BITS), present, _PRESENT_BITS)
     person, atom, present = person.take(order), atom.take(order), present.take(order)
 
-    # A run is the people of one atom with one present.
+    # A run is the people of one atom with one present. Atoms are numbered from 0 here.
     opens_atom = np.ones(len(person), bool)
     opens_atom[1:] = atom[1:] != atom[:-1]
-    runs = np.flatnonzero(opens_atom | (present != np.roll(present, 1)))
-    size, atom_of_run = np.diff(runs, append=len(person)), opens_atom.take(runs).cumsum() - 1
-    commonest = np.maximum.reduceat(size << 32 | runs, run_starts(atom_of_run))
-    other = runs != (commonest & 0xFFFFFFFF).take(atom_of_run)
-    rest, own = np.flatnonzero(other.repeat(size)), atom_of_run[other].repeat(size[other])
+    start = np.flatnonzero(opens_atom | (present != np.roll(present, 1)))
+    size, atom_of_run = np.diff(start, append=len(person)), opens_atom.take(start).cumsum() - 1
+    usual_size = np.maximum.reduceat(size, run_starts(atom_of_run))
+    usual_start = np.maximum.reduceat(start * (size == usual_size.take(atom_of_run)), run_starts(atom_of_run))
+    is_unusual = start != usual_start.take(atom_of_run)
+    unusual, own_atom = np.flatnonzero(is_unusual.repeat(size)), atom_of_run[is_unusual].repeat(size[is_unusual])
 
-    turn = np.arange(len(rest)) - own.searchsorted(own)
-    shuffled = stirred(stirred(turn.view(np.uint64))) >> 48
-    rest = rest.take(sorted_with_order(own << 16 | shuffled.view(np.int64))[1])
-    usual, first = np.divmod(commonest.take(own), 1 << 32)
-    # Once the commonest are used up, the others pair with each other.
-    partner = np.where(turn < usual, first + turn, np.roll(rest, 1))
-    paired = ((turn < usual) | ((turn - usual) % 2 == 1)) & (present.take(rest) != present.take(partner))
-    return person.take(rest[paired]), person.take(partner[paired])
+    # They take turns in a shuffled order, so that each kind of change gets its part of the partners.
+    turn = np.arange(len(unusual)) - own_atom.searchsorted(own_atom)
+    unusual = unusual.take(_order_within(own_atom, stirred(turn.view(np.uint64)), _TURN_BITS))
+    # Once the usual people are used up, every second one pairs with the one before.
+    overdue = turn - usual_size.take(own_atom)
+    partner = np.where(overdue < 0, usual_start.take(own_atom) + turn, np.roll(unusual, 1))
+    paired = ((overdue < 0) | (overdue % 2 == 1)) & (present.take(unusual) != present.take(partner))
+    return person.take(unusual[paired]), person.take(partner[paired])
 
 
-def _grouped(forms: Numbers, organizations: Numbers) -> Iterator[tuple[list[int], WitnessGroup]]:
-    """The witnesses with each form. Both arguments have a column for each witness."""
+def _scattered(values: Marks, bits: int) -> Numbers:
+    """A number of so many bits for each value, which looks random but is the same for equal values."""
+    return (stirred(values) >> np.uint64(64 - bits)).view(np.int64)
+
+
+def _order_within(groups: Numbers, values: Marks, bits: int) -> Numbers:
+    """The order that sorts the groups, and in each brings equal values together."""
+    return sorted_with_order(groups * 2**bits + _scattered(values, bits))[1]
+
+
+def _grouped(forms: Numbers, organizations: Numbers, quorum: Quorum) -> Iterator[tuple[list[int], WitnessGroup]]:
+    """The witnesses with each form. Both arrays have a column for each witness."""
     order = np.lexsort(forms)
     forms, organizations = forms[:, order], organizations[:, order]
     starts = np.flatnonzero(np.diff(forms, prepend=-1).any(axis=0))
     size = np.diff(starts, append=len(order))
-    # An organization that is in every witness of a group is one of the two in its first.
-    suspects = organizations[:, starts]
-    involved = (suspects.repeat(size, axis=1)[:, None] == organizations).any(axis=1)
-    suspects = np.where(np.logical_and.reduceat(involved, starts, axis=1), suspects, -1)
-    for form, count, found in zip(forms[:, starts].T.tolist(), size.tolist(), suspects.T.tolist(), strict=True):
-        yield form, WitnessGroup(count, frozenset(found) - {-1})
+
+    # An organization that is in nearly every witness of a group is in one of its first few.
+    suspects: list[dict[int, int]] = [{} for _ in starts]
+    for turn in range(min(quorum.outsiders, size.max(initial=0))):
+        for named in organizations[:, starts + np.minimum(turn, size - 1)]:
+            involved = np.add.reduceat((named.repeat(size) == organizations).any(axis=0), starts, dtype=np.int64)
+            found = np.flatnonzero(size - involved < quorum.outsiders)
+            for group, organization, times in np.column_stack([found, named[found], involved[found]]).tolist():
+                suspects[group][organization] = times
+    return zip(forms[:, starts].T.tolist(), map(WitnessGroup, size.tolist(), suspects), strict=True)

@@ -6,8 +6,9 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from publisher.protected.disclosure import combinations as search
+from publisher.protected.disclosure import leaks as search
 from publisher.protected.disclosure.cells import WHOLE
+from publisher.protected.disclosure.quorum import Quorum
 from publisher.protected.disclosure.series import WholeSeries
 from publisher.protected.disclosure.spans import population
 from publisher.protected.disclosure.sums import COVERAGE_COLUMN, SHARE_COLUMNS
@@ -23,7 +24,7 @@ def unsafe(releases):
     *earlier, (rows, counted) = releases
     everyone = population(timeline_of([people(one) for one, _ in earlier]), people(rows), ROWS)
     taken = np.array([figures for _, figures in earlier], bool).reshape(-1, *counted.shape)
-    return WholeSeries(everyone, taken, np.zeros_like(counted), FLOOR).unsafe(
+    return WholeSeries(everyone, taken, np.zeros_like(counted), Quorum(FLOOR)).unsafe(
         counted, np.arange(counted.size)[::-1].reshape(counted.shape)
     )
 
