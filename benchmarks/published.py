@@ -14,12 +14,10 @@ from publisher.demo.synthetic import exports, window
 from publisher.documents.candidate import Candidate
 from publisher.documents.policy import Policy
 from publisher.documents.release import Proposal
-from publisher.protected.people.recall import census_of
 from publisher.protected.vault.access import commit, vault_of
-from publisher.protected.vault.retention import retained_drafts
 from publisher.public.chain.register import open_register
 from publisher.staging.banding import banded
-from publisher.staging.candidate import new_candidate
+from publisher.staging.candidate import new_candidate, take_in
 from publisher.staging.draft import retain_draft
 
 SHAPE = Shape(10_000, 60, releases=28)
@@ -32,8 +30,7 @@ def decide(root: Path, proposal: Proposal, export: Path) -> Counter[str]:
     """A build without its pages, which take most of the time and change no decision."""
     with open_register(root) as register, vault_of(register) as vault:
         history, content = register.history, register.history.content
-        retained = retained_drafts(history, vault)
-        census = census_of(vault, retained, content, proposal, export)
+        census, retained, _ = take_in(history, vault, proposal, export)
         candidate = new_candidate(history, vault, proposal, census, retained)
         retain_draft(history, vault, proposal, census, candidate, banded(candidate, proposal, content, vault.secret))
         commit(register, vault, {})

@@ -1,20 +1,35 @@
-"""From people to a candidate: steps 4 to 10 of the contract's section 4."""
+"""From an export to a candidate: steps 2 to 10 of the contract's section 4."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from publisher.documents.base import digest
 from publisher.documents.candidate import Candidate
 from publisher.documents.release import Compared, Proposal
+from publisher.protected.people.recall import census_of, require_same_population
 from publisher.protected.vault import drafts
 from publisher.protected.vault.drafts import Draft
 from publisher.protected.vault.outlines import outline_of
 from publisher.protected.vault.readmissions import unlinked_returns
+from publisher.protected.vault.retention import retained_drafts
 from publisher.protected.vault.store import Vault
 from publisher.public.chain.history import History
 
 if TYPE_CHECKING:
     from publisher.protected.people.census import Census
+    from publisher.protected.tables.table import Export
+
+
+class Intake(NamedTuple):
+    census: "Census"
+    retained: Sequence[Draft]  # the releases and drafts that it must be compared with
+    last_size: int  # people in the last release
+
+
+def take_in(history: History, vault: Vault, proposal: Proposal, records: "Export") -> Intake:
+    retained = retained_drafts(history, vault)
+    census = census_of(vault, retained, history.content, proposal, records)
+    return Intake(census, retained, require_same_population(history, proposal, census, retained))
 
 
 def new_candidate(

@@ -6,25 +6,22 @@ from typing import TYPE_CHECKING
 from publisher.documents.registry import CopyKind
 from publisher.documents.release import Proposal
 from publisher.documents.vocabulary import COUNT
-from publisher.protected.people.recall import census_of, require_same_population
-from publisher.protected.vault.retention import retained_drafts
 from publisher.protected.vault.store import Vault
 from publisher.public.chain.history import History
 from publisher.public.diff.figures import tally
 from publisher.staging.banding import banded
-from publisher.staging.candidate import new_candidate
+from publisher.staging.candidate import new_candidate, take_in
 
 if TYPE_CHECKING:
-    from publisher.protected.tables.source import Source
+    from publisher.protected.tables.table import Export
 
 _CELLS_SHOWN = 20
 _CHOSEN: dict[CopyKind, str] = {"consent_grant": "consent grant", "protocol": "protocol"}  # they decide who counts
 
 
-def trial_lines(history: History, vault: Vault, proposal: Proposal, records: "Source") -> list[str]:
-    content, retained = history.content, retained_drafts(history, vault)
-    census = census_of(vault, retained, content, proposal, records)
-    require_same_population(history, proposal, census, retained)
+def trial_lines(history: History, vault: Vault, proposal: Proposal, records: "Export") -> list[str]:
+    content = history.content
+    census, retained, _ = take_in(history, vault, proposal, records)
     candidate = new_candidate(history, vault, proposal, census, retained)
     snapshot = banded(candidate, proposal, content, vault.secret)
     figures, table, bound = tally(snapshot), snapshot.table, proposal.bindings.model_dump()

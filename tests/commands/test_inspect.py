@@ -169,3 +169,17 @@ def test_where_the_registry_has_two_consent_grants_it_says_which_one_counts(star
     said = inspect(started, people(160, "north", consent_grant="members_2024"))
     assert "160  left out: without the proposal's consent grant" in said
     assert "It binds the consent grant register_publication_v1." in said
+
+
+def test_it_passes_over_the_note_below_an_export_as_a_build_does(ready):
+    export = ready.export(population())
+    export.write_bytes(export.read_bytes() + b"\r\nPrepared for the release team\r\n")
+    said = ready.run("inspect", export)
+    assert "484 rows" in said
+    assert "484  people are counted" in said
+
+
+def test_it_names_what_would_stop_a_build_once_and_does_not_point_to_itself(ready):
+    said = inspect(ready, population() + people(1, "north", 900, subject_id="redacted"))
+    assert said.partition("A build would stop:")[2].count("a placeholder") == 1
+    assert "shows what each column holds" not in said

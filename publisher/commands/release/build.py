@@ -4,16 +4,14 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from publisher.progress import Progress, silent
-from publisher.protected.people.recall import census_of, require_same_population
 from publisher.protected.vault import drafts
 from publisher.protected.vault.access import vault_of
-from publisher.protected.vault.retention import retained_drafts
 from publisher.public.chain.pending import with_pending_revision, with_working_copy
 from publisher.public.chain.proposals import bound_proposal
 from publisher.public.chain.register import Folder, open_register
 from publisher.public.site.charts.worker import chart_worker
 from publisher.staging.banding import banded
-from publisher.staging.candidate import new_candidate
+from publisher.staging.candidate import new_candidate, take_in
 from publisher.staging.draft import retain_draft, same_draft, stage_draft
 from publisher.staging.gating import require_gate
 from publisher.staging.revision import with_first_edits
@@ -50,9 +48,7 @@ def build(
         with nullcontext() if dry_run else chart_worker(content) as drawing:
             # Steps 2 and 3: join rows into people, and leave out those who may not be counted.
             progress("Reading the records")
-            retained = retained_drafts(history, vault)
-            census = census_of(vault, retained, content, proposal, records)
-            last_size = require_same_population(history, proposal, census, retained)
+            census, retained, last_size = take_in(history, vault, proposal, records)
             assessed = assess_turnout(vault, retained, census, last_size, content.policy)
             turnout = assessed.turnout
             repeated = same_draft(history, vault, proposal, census)

@@ -49,7 +49,8 @@ def inspect(
         progress("Reading the records")
         working = opened.working.in_current_format()
         content = replace(working, columns=working.columns.with_settings(sheet=sheet))
-        report = report_on_export(records, content, load_organizations(vault, content.registry.organizations_digest))
+        organizations = load_organizations(vault, content.registry.organizations_digest)
+        report, table = report_on_export(records, content, organizations)
         drafted = report.columns != working.columns
         if write and drafted:
             commit(opened, vault, {SETTINGS: dump(report.columns)})
@@ -58,13 +59,13 @@ def inspect(
         proposed = _open_proposal(register)
         proposal = proposed or new_proposal(register, f"trial-{token_hex(4)}", date.today(), date.today(), Asked())
         trial, refusal = [], ()
-        if not report.to_decide:
+        if table and not report.to_decide:
             progress("Protecting the figures")
             try:
                 check_proposal(register, proposal, proposal_path(proposal.snapshot_id))
-                trial = trial_lines(register.history, vault, proposal, records)
+                trial = trial_lines(register.history, vault, proposal, table)
             except PublishError as error:
-                refusal = tuple(line for line in error.args if "`publish inspect" not in line)
+                refusal = error.args
         return Inspection(report, proposal, bool(proposed), trial, refusal, drafted)
 
 

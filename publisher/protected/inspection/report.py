@@ -1,7 +1,7 @@
 """From an export to a draft of columns.json, and to the lines that say what was found."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache
@@ -17,10 +17,10 @@ from publisher.protected.inspection.headers import bears_on_consent
 from publisher.protected.inspection.samples import read_samples
 from publisher.protected.inspection.survey import Survey
 from publisher.protected.inspection.tallies import quoted
-from publisher.protected.people.export import export_table
+from publisher.protected.people.export import export_spec, export_table
 from publisher.protected.people.hierarchy import Hierarchy
 from publisher.protected.tables.source import Source, name_of
-from publisher.protected.tables.table import read_header, read_table
+from publisher.protected.tables.table import TextTable, read_header, read_table
 
 _PUBLIC: Final = "The draft quotes codes from the export, and the registry is public. Keep none that tells of a person."
 
@@ -33,7 +33,10 @@ class ExportReport:
     columns: Columns  # the draft
 
 
-def report_on_export(source: Source, content: Content, organizations: Organizations) -> ExportReport:
+def report_on_export(
+    source: Source, content: Content, organizations: Organizations
+) -> tuple[ExportReport, TextTable | None]:
+    """With the export as it is written, if any header could be guessed."""
     declared, hierarchy = decided(content.columns), Hierarchy(organizations)
     headers = _headers(source, declared)
     present = set(map(header_key, headers))
@@ -45,10 +48,10 @@ def report_on_export(source: Source, content: Content, organizations: Organizati
     settled = {*declared.headers, *declared.absent}
     lacking = [column for column in COLUMNS if column not in settled and header_key(column) not in present]
     draft = with_headers(declared, _unread(headers, declared), lacking, listed)
-    unread = _unread(headers, draft)
+    unread, written = _unread(headers, draft), None
     if len(unread) < len(headers):
-        table = export_table(source, decided(draft), COLUMNS, needed=())
-        written = read_table(source, replace(table.spec, keeps_case=COLUMNS))
+        written = _as_written(source, decided(draft), present)
+        table = export_table(written, decided(draft), COLUMNS, needed=())
         survey = Survey(table, written, replace(content, columns=decided(draft)), hierarchy)
         survey.take()
         lines = [f"{name_of(source)}: {len(table.rows):,} rows.", *table.notes, ""]
@@ -78,7 +81,13 @@ def report_on_export(source: Source, content: Content, organizations: Organizati
         *([_PUBLIC] if draft.values != declared.values else []),
         *(f"{quoted(header)} may bear on consent, and is not read." for header in unread if bears_on_consent(header)),
     ]
-    return ExportReport(lines, [*missing, *marked, *questions], [*to_check, *advice], draft)
+    return ExportReport(lines, [*missing, *marked, *questions], [*to_check, *advice], draft), written
+
+
+def _as_written(source: Source, columns: Columns, present: Collection[str]) -> TextTable:
+    """The columns that are there count as needed, so that a footer is told from the records as in a build."""
+    found = [column for column in COLUMNS if header_key(columns.headers.get(column, column)) in present]
+    return read_table(source, replace(export_spec(columns, COLUMNS, found), keeps_case=COLUMNS, advice=""))
 
 
 def _headers(source: Source, columns: Columns) -> list[str]:

@@ -8,12 +8,11 @@ from datetime import date
 from typing import Final
 
 import numpy as np
-import pyarrow.compute as pc
 from pydantic import ValidationError
 
 from publisher.documents.columns import UNDECIDED, Column, ValueMapping, value_key
 from publisher.documents.registry import Content
-from publisher.protected.arrays import Mask
+from publisher.protected.arrays import Mask, to_arrow
 from publisher.protected.inspection.codes import likely_meaning
 from publisher.protected.inspection.tallies import counted, quoted
 from publisher.protected.people.export import DATES, EVIDENCE, STANDINGS
@@ -22,6 +21,7 @@ from publisher.protected.people.listed import metro_numbers, organization_number
 from publisher.protected.people.placeholders import refuse_placeholders
 from publisher.protected.tables.coded import folded
 from publisher.protected.tables.dates import read_dates, written_dates
+from publisher.protected.tables.distinct import distinct
 from publisher.protected.tables.identifiers import read_identifiers
 from publisher.protected.tables.table import TextTable
 from publisher.protected.tables.values import BLANK, INVALID, TRUTHS, few, plain, whole_numbers
@@ -87,7 +87,7 @@ class Survey:
             refused = table.reported.get(column, np.zeros_like(blank))
             if self._note(column, summary, "not an identifier", refused) and column == "lineage_id":
                 self.advice.append(f"If a value means no lineage, add {_entry(column, 'THAT VALUE', '')} to values.")
-            if columns.case_sensitive_ids is None and (alike := len(each.texts) - len(pc.unique(folded(each.texts)))):
+            if columns.case_sensitive_ids is None and (alike := len(each.texts) - len(distinct(folded(each.texts))[0])):
                 self.questions.append(
                     f"{alike:,} values of {column} differ from another only in letter case. Set case_sensitive_ids to "
                     "true if they are different people, as Salesforce's 15-character ids are, or else to false."
@@ -106,7 +106,7 @@ class Survey:
         meant, written = few(self.table, column, plain(self.table, column)), self.written.column(column)
         meaning = np.zeros(len(written.values), np.intp)
         meaning[written.codes] = meant.codes
-        reading = dict(zip(written.texts(), meant.values.take(meaning).to_pylist(), strict=True))
+        reading = dict(zip(written.texts(), meant.values.take(to_arrow(meaning)).to_pylist(), strict=True))
         lines, unknown = [], list[str]()
         for text, rows in counted(written, np.ones(len(written.codes), np.bool_)):
             if not (means := known.get(value_key(reading[text])) if reading[text] else "blank"):

@@ -22,7 +22,7 @@ from publisher.protected.people.people import NO_METRO, OTHER, Headcount, People
 from publisher.protected.people.retained import as_of_today, as_stored
 from publisher.protected.people.timeline import PeopleTimeline
 from publisher.protected.people.version_1 import as_in_version_1
-from publisher.protected.tables.source import Source
+from publisher.protected.tables.table import Export
 from publisher.protected.vault.memory import Memory
 from publisher.protected.vault.stored_people import StoredPeople, pack_block, people_fingerprint
 
@@ -93,7 +93,7 @@ class Census:
 
 
 def take_census(
-    source: Source,
+    source: Export,
     content: Content,
     proposal: Proposal,
     organizations: Organizations,

@@ -25,7 +25,7 @@ from publisher.protected.tables.folding import fold
 from publisher.protected.tables.header import TableSpec
 from publisher.protected.tables.identifiers import bare, read_identifiers
 from publisher.protected.tables.source import Source
-from publisher.protected.tables.table import TextTable, read_table
+from publisher.protected.tables.table import Export, TextTable, read_table
 from publisher.protected.tables.values import BLANK, INVALID, choices, few, plain, truths, whole_numbers
 from publisher.protected.vault.memory import Memory
 
@@ -72,7 +72,7 @@ class Records:
                 self.table.refuse(column, needed & blank, f"blank for someone who may be counted; fill it in{fix}.")
 
 
-def read_export(source: Source, content: Content, proposal: Proposal, hierarchy: Hierarchy, memory: Memory) -> Records:
+def read_export(source: Export, content: Content, proposal: Proposal, hierarchy: Hierarchy, memory: Memory) -> Records:
     columns = content.columns
     table = export_table(source, columns, COLUMNS, _needed(proposal))
     metro_consent = truths(table, "metro_consent", _OR_MAP)
@@ -123,10 +123,9 @@ def read_employers(
     return found
 
 
-def export_table(source: Source, columns: Columns, wanted: Collection[Column], needed: Collection[Column]) -> TextTable:
-    """The wanted columns as text, under the record format's names and with the declared values in place."""
+def export_spec(columns: Columns, wanted: Collection[Column], needed: Collection[Column]) -> TableSpec:
     columns.require_decided()
-    spec = TableSpec(
+    return TableSpec(
         headers={column: columns.headers.get(column, column) for column in wanted},
         required=[column for column in needed if column not in columns.absent],
         sheet=columns.sheet,
@@ -137,7 +136,12 @@ def export_table(source: Source, columns: Columns, wanted: Collection[Column], n
         dates=DATES,
         summed=("scope_total", "scope_supported"),
     )
-    table = read_table(source, spec)
+
+
+def export_table(source: Export, columns: Columns, wanted: Collection[Column], needed: Collection[Column]) -> TextTable:
+    """The wanted columns as text, under the record format's names and with the declared values in place."""
+    spec = export_spec(columns, wanted, needed)
+    table = source.copy_for(spec) if isinstance(source, TextTable) else read_table(source, spec)
     if not len(table.rows):
         raise table.problems.fatal("has no rows below its header; export it again.")
     for column in columns.absent:

@@ -16,7 +16,7 @@ from publisher.public.chain.history import History
 
 if TYPE_CHECKING:
     from publisher.protected.people.census import Census
-    from publisher.protected.tables.source import Source
+    from publisher.protected.tables.table import Export
 
 
 def census_of(
@@ -24,7 +24,7 @@ def census_of(
     retained: Sequence[Draft],
     content: Content,
     proposal: Proposal,
-    records: "Source",
+    records: "Export",
     *,
     as_version_1: bool = False,
 ) -> "Census":

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import closing
+from copy import deepcopy
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -44,6 +46,18 @@ class TextTable:
 
     def note(self, text: str) -> None:
         self.notes.append(f"{self.problems.source}: {text}")
+
+    def copy_for(self, spec: TableSpec) -> "TextTable":
+        """What reading the file again would give, for a spec that finds the same columns and keeps case in no more."""
+        columns = {
+            name: column if name in spec.keeps_case else column.rewritten(folded(column.values))
+            for name, column in self.columns.items()
+        }
+        return TextTable(spec, self.rows, columns, deepcopy(self.problems), list(self.notes), dict(self.reported))
+
+
+Export: TypeAlias = "Source | TextTable"
+"""Records, or a table of them as they are written, from a caller that has already read them."""
 
 
 def read_header(source: Source, sheet: str | None = None) -> list[str]:

@@ -63,8 +63,9 @@ def _any_of(words: Iterable[str]) -> str:
         rests = [word[1:] for word in group]
         longer = [rest for rest in rests if rest]
         branch = r"\s?" if first == " " else re.escape(first)
-        if longer:
-            branch += f"(?:{_BREAK}(?:{_any_of(longer)}))" + ("?" if "" in rests else "")
+        if longer:  # with no group that is not needed, since compiling these takes longer than using them
+            tail = _BREAK + (f"(?:{_any_of(longer)})" if longer[0][0] != longer[-1][0] else _any_of(longer))
+            branch += f"(?:{tail})?" if "" in rests else tail
         branches.append(branch)
     return "|".join(branches)
 
