@@ -9,6 +9,7 @@ from publisher.protected.vault.access import vault_of
 from publisher.public.chain.pending import with_pending_revision, with_working_copy
 from publisher.public.chain.proposals import bound_proposal
 from publisher.public.chain.register import Folder, open_register
+from publisher.public.repository.background import meanwhile
 from publisher.public.site.charts.worker import chart_worker
 from publisher.staging.banding import banded
 from publisher.staging.candidate import new_candidate, take_in
@@ -60,19 +61,22 @@ def build(
                 if repeated
                 else new_candidate(history, vault, proposal, census, retained)
             )
-            snapshot = banded(candidate, proposal, content, vault.secret)
-            require_gate(vault, content, proposal, candidate, snapshot, snapshot_id)
-
-            # Step 11: attest, with no person-level data. Step 12, the two approvals, is `approve`.
-            if drawing:
+            with nullcontext() if dry_run or repeated else meanwhile(census.prepare_to_keep):
+                snapshot = banded(candidate, proposal, content, vault.secret)
+                require_gate(vault, content, proposal, candidate, snapshot, snapshot_id)
+                summary = Summary(snapshot, turnout, registry, tuple(census.notes))
+                if not drawing:
+                    return summary
                 progress("Rendering the pages")
                 from publisher.public.site.release import render_release
                 from publisher.staging.attestation import attested_files
 
-                if not repeated:
-                    retain_draft(history, vault, proposal, census, candidate, snapshot)
-                keep_assessment(vault, snapshot.snapshot_digest, assessed)
                 pages = render_release(snapshot, content, drawing)
-                data = attested_files(history, vault, proposal, candidate, snapshot, census.fingerprint, turnout, pages)
-                stage_draft(register, vault, snapshot_id, data)
-        return Summary(snapshot, turnout, registry, tuple(census.notes))
+
+        # Step 11: attest, with no person-level data. Step 12, the two approvals, is `approve`.
+        if not repeated:
+            retain_draft(history, vault, proposal, census, candidate, snapshot)
+        keep_assessment(vault, snapshot.snapshot_digest, assessed)
+        data = attested_files(history, vault, proposal, candidate, snapshot, census.fingerprint, turnout, pages)
+        stage_draft(register, vault, snapshot_id, data)
+        return summary

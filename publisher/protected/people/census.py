@@ -77,12 +77,17 @@ class Census:
         subjects = self._identity.pseudonyms[: self._identity.subject_count]
         return people_fingerprint(self._identity.memory.secret, self._stored(subjects))
 
-    def pack(self) -> Packed:
+    @cached_property
+    def packed(self) -> Packed:
         """The same people and vault give the same bytes, whatever the order of the rows."""
         table, (left, right) = self._identity.remembered.asked, self._identity.links
         links, size = (table.numbers[left], table.numbers[right]), table.known + len(table.new)
         people = self._identity.memory.history.pack_next(self._stored(table.numbers), links, size)
         return Packed(pack_block(table.known, table.new), people, self._identity.respellings)
+
+    def prepare_to_keep(self) -> None:
+        """Work out now what the vault will be given."""
+        _ = self.fingerprint, self.packed
 
     def _stored(self, of_identifiers: NDArray[Any]) -> StoredPeople:
         """With each counted person under the lowest of these values among their identifiers in this export."""

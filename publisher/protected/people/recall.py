@@ -46,7 +46,7 @@ def keep_people(vault: Vault, draft: Draft, census: "Census", snapshot: Snapshot
     every = drafts.all_drafts(vault)
     for place, people in converted([drafts.people_of(vault, one) for one in every]):
         drafts.set_people(vault, every[place], people)
-    packed = census.pack()
+    packed = census.packed
     identities.add_identifier_block(vault, packed.identifiers)
     if packed.mapping:
         identities.add_mapping(vault, packed.mapping)

@@ -1,4 +1,4 @@
-"""Work on a second core, in a process of its own, since a thread would only wait for Python's lock."""
+"""Work on a second core. Python's own work needs a process, since a thread would only wait for Python's lock."""
 
 import os
 import pickle
@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import BinaryIO, NoReturn, TypeVar
 
 T = TypeVar("T")
@@ -56,6 +56,22 @@ def on_both_cores(work: Callable[[T], U], items: Sequence[T], *, from_size: int)
     half = len(items) // 2
     with in_background(lambda: list(map(work, items[half:]))) as later:
         return [*map(work, items[:half]), *later()]
+
+
+@contextmanager
+def meanwhile(prepare: Callable[[], None]) -> Iterator[None]:
+    """Work on arrays in a thread, beside the block. If that fails, the error is raised where its result is needed."""
+
+    def attempt() -> None:
+        with suppress(Exception):
+            prepare()
+
+    thread = threading.Thread(target=attempt)
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()
 
 
 def _send(work: Callable[[], object], pipe: BinaryIO) -> NoReturn:

@@ -94,7 +94,7 @@ def refusal(folder, data, **settings):
 
 def after(memory, taken):
     """The memory once that census is stored."""
-    packed = taken.pack()
+    packed = taken.packed
     identifiers, people = (*memory.identifiers, packed.identifiers), (*memory.people, packed.people)
     memory = replace(memory, mappings=(*memory.mappings, *filter(None, [packed.mapping])))
     return replace(memory, identifiers=identifiers, people=people, retained=(*memory.retained, len(memory.people)))

@@ -87,7 +87,7 @@ def test_latest_rows_agree_if_the_release_would_be_the_same(tmp_path):
     rows = [row("a", organization_id="acme-eu"), row("a", organization_id="acme-us", consent_granted_on="2020-01-01")]
     one, other = census(tmp_path, rows), census(tmp_path, rows[::-1])
     assert len(one.people) == 1
-    assert one.pack() == other.pack()
+    assert one.packed == other.packed
 
 
 def test_an_exclusion_covers_everything_linked_to_it(tmp_path):

@@ -191,9 +191,9 @@ def test_the_census_matches_a_count_by_hand_in_any_row_order(tmp_path_factory, r
     taken, shuffled = census(folder, rows), census(folder, random.sample(rows, len(rows)))
     assert sorted(zip(taken.people.supported, taken.people.metro >= 0, strict=True)) == sorted(counted_by_hand(rows))
     assert taken.people.person.tolist() == sorted(set(taken.people.person))
-    assert (taken.fingerprint, taken.pack(), left_out(taken), taken.in_doubt) == (
+    assert (taken.fingerprint, taken.packed, left_out(taken), taken.in_doubt) == (
         shuffled.fingerprint,
-        shuffled.pack(),
+        shuffled.packed,
         left_out(shuffled),
         shuffled.in_doubt,
     )

@@ -160,7 +160,7 @@ def test_people_stay_themselves_when_the_rule_for_case_changes(tmp_path, before,
     for each in (memory, discarded):
         taken = census(tmp_path, rows, each, **now)
         assert sorted(taken.earlier.spans.person) == taken.people.person.tolist()
-    assert taken.pack().mapping is None
+    assert taken.packed.mapping is None
 
 
 @pytest.mark.parametrize("newcomer", ["AB", "Ab", "ab"])

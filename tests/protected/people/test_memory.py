@@ -156,7 +156,7 @@ def test_a_first_release_takes_under_15_bytes_a_person(tmp_path):
         row(f"p{at}", lineage_id="" if at % 50 else f"x{at}", scope_total=5 + at % 8, scope_supported=at % 5)
         for at in range(5000)
     ]
-    packed = census(tmp_path, rows).pack()
+    packed = census(tmp_path, rows).packed
     assert len(packed.identifiers) + len(packed.people) < 15 * 5000
 
 
@@ -213,7 +213,7 @@ def test_a_draft_of_format_1_is_converted_once_and_reads_the_same(tmp_path):
     ((place, blob),) = converted(memory.people)
     later = replace(memory, people=[blob, *memory.people[1:]])
     assert (place, list(converted(later.people))) == (0, [])
-    assert census(tmp_path, [row("p0")], later).pack() == census(tmp_path, [row("p0")], memory).pack()
+    assert census(tmp_path, [row("p0")], later).packed == census(tmp_path, [row("p0")], memory).packed
     assert later.history.people_in(0).supported.tolist() == memory.history.people_in(0).supported.tolist() != []
 
 

@@ -132,15 +132,15 @@ FORMS = {
 def test_each_form_gives_the_people_of_the_clean_file(tmp_path, form):
     clean, taken = census(tmp_path, CLEAN), census(tmp_path, FORMS[form])
     assert (len(clean.people), left_out(clean), clean.undeclared.subjects) == (3, {"consent expired": 1}, 0)
-    assert (taken.fingerprint, taken.pack(), left_out(taken)) == (clean.fingerprint, clean.pack(), left_out(clean))
+    assert (taken.fingerprint, taken.packed, left_out(taken)) == (clean.fingerprint, clean.packed, left_out(clean))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
 def test_blocks_change_nothing_even_where_the_first_accent_comes_late(tmp_path, monkeypatch, encoding):
     rows = [row(f"p{at}", note='one\r\n"two"\r\n' * (at % 3)) for at in range(60)] + ROWS
-    expected = census(tmp_path, rows).pack()
+    expected = census(tmp_path, rows).packed
     monkeypatch.setattr(delimited, "BLOCK_BYTES", 700)
-    assert census(tmp_path, text(grid(rows), lineterminator="\r\n").encode(encoding)).pack() == expected
+    assert census(tmp_path, text(grid(rows), lineterminator="\r\n").encode(encoding)).packed == expected
     rows[50]["record_status"] = "gone"
     assert "row 52:" in refusal(tmp_path, text(grid(rows), lineterminator="\r\n").encode(encoding))
 
@@ -247,7 +247,7 @@ FOOTERS = [
 @pytest.mark.parametrize("form", [text, lambda cells: workbook(Data=cells)], ids=["csv", "xlsx"])
 def test_a_footer_is_passed_over_with_a_note(tmp_path, footer, form):
     clean, taken = census(tmp_path, CLEAN), census(tmp_path, form(GRID + footer))
-    assert (taken.pack(), clean.notes) == (clean.pack(), [])
+    assert (taken.packed, clean.notes) == (clean.packed, [])
     assert taken.notes == [f"{tmp_path / 'export'}: a footer below the last row was passed over."]
 
 
@@ -352,7 +352,7 @@ FRAMES = {
 @pytest.mark.parametrize("form", FRAMES)
 def test_a_dataframe_gives_the_people_of_the_clean_file(tmp_path, form):
     taken = take_census(FRAMES[form], CONTENT, PROPOSAL, ORGANIZATIONS, EMPTY)
-    assert taken.pack() == census(tmp_path, CLEAN).pack()
+    assert taken.packed == census(tmp_path, CLEAN).packed
 
 
 @pytest.mark.parametrize(

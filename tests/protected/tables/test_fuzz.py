@@ -55,7 +55,7 @@ FILES += [gzip.compress(FILES[0]), workbook(Data=grid(ROWS)), parquet(pa.Table.f
 @given(data=st.sampled_from(range(len(FILES))), edits=EDITS)
 def test_damaged_exports(tmp_path_factory, data, edits):
     folder = tmp_path_factory.getbasetemp()
-    assert_contained(folder, lambda: census(folder, edited(FILES[data], edits)).pack())
+    assert_contained(folder, lambda: census(folder, edited(FILES[data], edits)).packed)
 
 
 @seeded
@@ -72,7 +72,7 @@ def test_damaged_parts_of_a_workbook(tmp_path_factory, part, edits):
 @given(changes=st.dictionaries(st.sampled_from(COLUMNS), VALUES, max_size=4))
 def test_odd_values(tmp_path_factory, changes):
     folder = tmp_path_factory.getbasetemp()
-    assert_contained(folder, lambda: census(folder, [ROWS[0] | changes, *ROWS[1:]]).pack())
+    assert_contained(folder, lambda: census(folder, [ROWS[0] | changes, *ROWS[1:]]).packed)
 
 
 @seeded
