@@ -5,10 +5,12 @@ from datetime import date
 from importlib.resources import files
 
 from publisher.documents.columns import Columns
+from publisher.documents.copy import Copy
 from publisher.documents.keys import fingerprint
+from publisher.documents.metros import Metro, Metros
 from publisher.documents.parsing import validate
 from publisher.documents.policy import Policy
-from publisher.documents.registry import Approver, Approvers, Content, Copy, Metro, Metros, Registry
+from publisher.documents.registry import Approver, Approvers, Content, Registry
 from publisher.documents.release import Bindings, NamedApprover, Proposal, Window
 from publisher.documents.vocabulary import GLOBAL, MEASURES, ROLES
 from publisher.documents.waivers import Screening

@@ -119,7 +119,7 @@ def discard(name: str, seen: bool | None, yes: bool) -> None:
     Later releases are protected against a seen draft, as against a release. A draft that was pushed in public is
     seen. NAME may also be an unbuilt proposal, `ID.withdrawal`, or `registry`, which undoes its edits too.
     """
-    from publisher.commands.release.discard import cost_of_seen, discard, kept_though_unseen
+    from publisher.commands.release.discard import cost_of_seen, discard
     from publisher.public.repository.layout import CONTENT, REGISTRY
 
     if seen and (cost := cost_of_seen(HERE, name)):
@@ -127,11 +127,11 @@ def discard(name: str, seen: bool | None, yes: bool) -> None:
         confirm("If it may have been seen, that is the only safe answer. Go on?", yes)
     if is_revision := name.partition(".")[0] == REGISTRY:
         confirm(f"This undoes every edit in {CONTENT}/ since the last approval, and deletes new files. Go on?", yes)
-    discard(HERE, name, seen=seen)
+    later = discard(HERE, name, seen=seen)
     click.echo(f"Discarded {name}." + (" Later releases will be protected against it." if seen else ""))
     if is_revision:
         click.echo(f"{CONTENT}/ is again as it was last approved.")
-    if seen is False and (later := kept_though_unseen(HERE, name)):
+    if later:
         click.echo(f"Builds are still compared with it, because its figures are repeated in {', '.join(later)}.")
     next_step("publish status" if seen is None else f"publish build {name} --records FILE")
 

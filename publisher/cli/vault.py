@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from publisher.cli.common import FILE, HERE, date_order_option, next_step, sheet_option, warn
+from publisher.cli.progress import shown_progress
 from publisher.errors import InputError
 
 
@@ -60,7 +61,9 @@ def backup(target: Path) -> None:
     """
     from publisher.commands.vault.recovery import backup
 
-    backup(HERE, target, _passphrase(confirm=True))
+    passphrase = _passphrase(confirm=True)
+    with shown_progress(in_log=False) as progress:
+        backup(HERE, target, passphrase, progress=progress)
     click.echo(f"Wrote {target}. Keep it, and its passphrase, away from this machine and from each other.")
     next_step("publish status")
 
@@ -71,7 +74,9 @@ def restore(source: Path) -> None:
     """Bring the vault back from a backup. It never replaces a vault."""
     from publisher.commands.vault.recovery import restore
 
-    lacking = restore(HERE, source, _passphrase(confirm=False))
+    passphrase = _passphrase(confirm=False)
+    with shown_progress(in_log=False) as progress:
+        lacking = restore(HERE, source, passphrase, progress=progress)
     click.echo("Restored the vault.")
     _report_staleness(lacking)
 

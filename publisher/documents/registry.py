@@ -1,29 +1,25 @@
 """The content registry: all that a register says in its own words, and who may sign for it."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import Field, model_validator
 
-from publisher.documents.base import MAX_METROS, CellId, Digest, Document, Id, Line, Part, RegisterId, Text
+from publisher.documents.base import Digest, Document, Line, Part, RegisterId
 from publisher.documents.catalogs import Source, in_use
 from publisher.documents.columns import Columns
+from publisher.documents.copy import Copy, MeasureCopy
 from publisher.documents.edges import Edge, has_cycle
 from publisher.documents.formats import FORMAT_VERSION, FORMATS, HOST, LANGUAGES, LOGOS
 from publisher.documents.logo import Logo, read_logo
 from publisher.documents.look import Look
+from publisher.documents.metros import Metro, Metros
 from publisher.documents.policy import Policy
 from publisher.documents.vocabulary import (
     GLOBAL,
     GLOBAL_NAME,
-    NOTICE,
-    NOTICE_ID,
-    SUPPRESSION_TEXT,
-    SUPPRESSION_VERSION,
-    Measure,
     RegisterStatus,
     Role,
 )
@@ -37,30 +33,6 @@ LanguageTag = Annotated[
 PublicKey = Annotated[str, Field(max_length=3000, pattern=r"^(ssh|ecdsa|sk)-[a-z0-9@.-]+ [A-Za-z0-9+/]+={0,2}$")]
 
 P = TypeVar("P", bound=Part)
-
-CopyKind = Literal[
-    "purpose",
-    "population",
-    "consent_grant",
-    "permitted_use",
-    "protocol",
-    "measure_definitions",
-    "metro_assignment",
-    "time_window",
-    "transformation_version",
-    "suppression_version",
-    "overlap_analysis",
-    "privacy_attestation",
-    "notice",
-    "correction_path",
-    "change_record",
-    "withdrawal_reason",
-]
-
-
-def repeated(values: Iterable[str]) -> list[str]:
-    """Values that occur twice, whatever their letter case: some file systems would give them one file."""
-    return [value for value, times in Counter(value.casefold() for value in values).items() if times > 1]
 
 
 class Registry(Document):
@@ -83,78 +55,6 @@ class Registry(Document):
     def _no_cycle(self) -> Self:
         if has_cycle(edge.upward for edge in self.protocol_edges):
             raise ValueError("protocol_edges form a cycle; remove one of them")
-        return self
-
-
-class CopyEntry(Part):
-    kind: CopyKind
-    text: Text
-
-
-class MeasureCopy(Part):
-    label: Line
-    definition: Text
-    denominator: Text
-
-
-class Copy(Document):
-    """Reviewed wording, by controlled id. Proposals and snapshots hold only the ids."""
-
-    entries: Annotated[dict[Id, CopyEntry], Field(json_schema_extra={"additionalProperties": False})]
-    measures: dict[Measure, MeasureCopy]
-
-    @model_validator(mode="after")
-    def _complete(self) -> Self:
-        if self.entries.get(NOTICE_ID) != CopyEntry(kind="notice", text=NOTICE):
-            raise ValueError(f"entries.{NOTICE_ID} must be a notice that reads exactly: {NOTICE}")
-        if missing := [measure for measure in FORMATS[self.format_version].measures if measure not in self.measures]:
-            raise ValueError(f"measures lacks {', '.join(missing)}")
-        return self
-
-    @property
-    def bindable(self) -> dict[str, CopyEntry]:
-        """The entries, and the code's own words for its suppression version if the registry predates that."""
-        if SUPPRESSION_VERSION in self.entries:
-            return self.entries
-        return {**self.entries, SUPPRESSION_VERSION: CopyEntry(kind="suppression_version", text=SUPPRESSION_TEXT)}
-
-    def ids(self, kind: CopyKind) -> list[str]:
-        return [copy_id for copy_id, entry in self.bindable.items() if entry.kind == kind]
-
-
-# Decimal degrees, as text: a signed document holds no floats.
-Latitude = Annotated[str, Field(pattern=r"^-?(90|[1-8]?[0-9](\.[0-9]{1,6})?)$")]
-Longitude = Annotated[str, Field(pattern=r"^-?(180|(1[0-7][0-9]|[1-9]?[0-9])(\.[0-9]{1,6})?)$")]
-
-
-class Metro(Part):
-    metro_id: CellId
-    name: Line
-    boundary: Annotated[int, Field(ge=1, le=9999, description="Raised by one each time that the metro is redrawn.")]
-    latitude: Latitude | None = None
-    longitude: Longitude | None = None
-
-    @model_validator(mode="after")
-    def _whole_position(self) -> Self:
-        if (self.latitude is None) != (self.longitude is None):
-            raise ValueError("give both latitude and longitude, or neither")
-        return self
-
-    @property
-    def position(self) -> tuple[float, float] | None:
-        """Latitude and longitude, if the metro has a place on the map."""
-        return (float(self.latitude), float(self.longitude)) if self.latitude and self.longitude else None
-
-
-class Metros(Document):
-    """The metros that a proposal may declare. The list is never derived from records."""
-
-    metros: Annotated[tuple[Metro, ...], Field(max_length=MAX_METROS)]
-
-    @model_validator(mode="after")
-    def _distinct(self) -> Self:
-        if twice := repeated([GLOBAL, *(metro.metro_id for metro in self.metros)]):
-            raise ValueError(f"metro_id {twice[0]} is taken; each metro needs its own, and none may be {GLOBAL}")
         return self
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from publisher.documents.registry import CopyKind
+from publisher.documents.copy import CopyKind
 from publisher.documents.release import Proposal
 from publisher.documents.vocabulary import COUNT
 from publisher.protected.vault.store import Vault

@@ -40,15 +40,21 @@ def test_an_event_on_another_branch_stops_the_approvers(proposed, event):
     approver.run("verify", "--base", "main")
 
 
-def test_a_release_that_was_signed_but_not_merged_fails_the_pull_request(proposed):
-    colleague = proposed.colleague("colleague")
-    proposed.git("switch", "q2")
+def approved_while_excluded(proposed, other_clone):
+    """Approvers without the vault release q2, and then another clone, which lacks that, excludes one of its people."""
     approver = proposed.without_vault()
     approver.approve("q2")
     approver.run("build")
     proposed.commit()
-    colleague.run("exclude", "north-person-1")
-    colleague.commit()
+    other_clone.run("exclude", "north-person-1")
+    other_clone.commit()
+    return approver
+
+
+def test_a_release_that_was_signed_but_not_merged_fails_the_pull_request(proposed):
+    colleague = proposed.colleague("colleague")
+    proposed.git("switch", "q2")
+    approver = approved_while_excluded(proposed, colleague)
     proposed.git("fetch", colleague.root, "main:main")
     assert "must be discarded and built again" in approver.run("verify", "--base", "main", status=1)
 
@@ -61,12 +67,7 @@ def test_an_exclusion_of_someone_else_bars_nothing(proposed):
 def test_a_merged_release_is_not_barred_by_a_clone_that_was_behind(proposed):
     behind = proposed.colleague("behind")
     proposed.git("merge", "q2")
-    approver = proposed.without_vault()
-    approver.approve("q2")
-    approver.run("build")
-    proposed.commit()
-    behind.run("exclude", "north-person-1")
-    behind.commit()
+    approver = approved_while_excluded(proposed, behind)
     proposed.git("switch", "--create", "exclusion")
     proposed.git("pull", "--no-rebase", "--no-edit", behind.root, "main")
     approver.run("verify", "--base", "main")

@@ -62,20 +62,29 @@ def test_a_build_with_nothing_published_does_not_lead_to_approval(proposed):
     assert "publish approve" not in summary
 
 
-def test_a_terminal_gets_a_progress_bar(proposed):
+def at_terminal(team, *arguments):
+    """What a command that succeeds draws on the screen."""
     screen, terminal = pty.openpty()
-    variables = {"TERM": "xterm", "PYTHONUTF8": "1"}
-    with proposed.spawn(
-        "build", "q1", "--records", proposed.export(population()), stderr=terminal, env=variables
-    ) as run:
+    with team.spawn(*arguments, stderr=terminal, env={"TERM": "xterm", "PYTHONUTF8": "1"}) as run:
         os.close(terminal)
         shown = b""
         with suppress(OSError):  # which is how a terminal ends
             while chunk := os.read(screen, 4096):
                 shown += chunk
-        assert "Staged q1" in run.stdout.read()
+        said = run.stdout.read()
     os.close(screen)
-    assert re.search("Rendering the pages.*━", shown.decode())
+    assert not run.returncode, said
+    return shown.decode()
+
+
+def test_a_terminal_gets_a_progress_bar(proposed):
+    shown = at_terminal(proposed, "build", "q1", "--records", proposed.export(population()))
+    assert re.search("Rendering the pages.*━", shown)
+
+
+def test_a_backup_and_its_restoring_have_a_progress_bar_too(ready):
+    assert re.search("Encrypting the vault.*100%", at_terminal(ready, "backup", ready.home / "backup"))
+    assert re.search("Restoring the vault.*100%", at_terminal(ready.without_vault(), "restore", ready.home / "backup"))
 
 
 def test_the_api_gives_a_releases_figures_as_a_dataframe(released):

@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from publisher.documents.base import canonical, dump
+from publisher.documents.copy import Copy
+from publisher.documents.metros import Metros
 from publisher.documents.parsing import MAX_JSON_BYTES, parse, read_bytes
 from publisher.documents.policy import Policy
-from publisher.documents.registry import Copy, Metros
 from publisher.documents.release import Proposal
 from publisher.documents.vocabulary import NOTICE, NOTICE_ID
 from publisher.errors import InputError

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from publisher.documents.columns import MetroColumn, OrganizationColumn
+from publisher.documents.metros import Metros
 from publisher.documents.organizations import Organizations
-from publisher.documents.registry import Content, Metros
+from publisher.documents.registry import Content
 from publisher.errors import InputError
 from publisher.progress import Progress, silent
 from publisher.protected.vault.access import vault_if_here, vault_of

@@ -18,11 +18,11 @@ from publisher.staging.draft import unstaged
 from publisher.staging.revision import dropped_revision
 
 
-def discard(folder: Folder, name: str, *, seen: bool | None = None) -> None:
+def discard(folder: Folder, name: str, *, seen: bool | None = None) -> list[str]:
     """Drop a pending revision with its edits, a withdrawal, an unbuilt proposal, or a draft, whose proposal stays.
 
     A draft needs `seen`: whether anyone outside the team could have seen it. If so, later releases are protected
-    against it too.
+    against it too. They are against an unseen one only if other builds repeat its figures; this returns their ids.
     """
     if seen is False:  # before the lock, since git may wait for a passphrase
         fetch_approvals(Path(folder).resolve(), name)
@@ -36,17 +36,21 @@ def discard(folder: Folder, name: str, *, seen: bool | None = None) -> None:
                 )
             commit(register, None, dropped_revision(register))
         elif kind == "release" and seen is not None:
-            _discard_draft(register, subject, seen)
+            return _discard_draft(register, subject, seen)
         elif address not in unapproved(register):
             raise InputError(f"{name!r} is not pending. See `publish status`.")
         elif kind == "release" and (is_staged(register, address) or _awaits_answer(register, subject)):
             raise InputError(f"Say whether anyone outside the team could have seen {name}: --seen or --unseen.")
         else:
             commit(register, None, {layout.folder_of(*address): None})
+    return []
 
 
 def cost_of_seen(folder: Folder, snapshot_id: str) -> list[str]:
-    """What it would cost to call this id's latest draft seen. Nothing if it counts as seen already."""
+    """What it would cost to call this id's latest draft seen. Nothing if it counts as seen already.
+
+    It is a step apart from `discard`, so that nothing is locked while the user decides.
+    """
     with open_register(folder) as register, vault_if_here(register) as vault:
         own = _unreleased_drafts(register, vault, snapshot_id) if vault else []
         if not vault or all(draft.state == "seen" for draft in own):
@@ -64,15 +68,6 @@ def cost_of_seen(folder: Folder, snapshot_id: str) -> list[str]:
     ]
 
 
-def kept_though_unseen(folder: Folder, snapshot_id: str) -> list[str]:
-    """The ids of the builds that repeat bands or reasons from an unseen draft of this id, and so keep it retained."""
-    with open_register(folder) as register, vault_of(register) as vault:
-        retained = retained_drafts(register.history, vault)
-        own = _unreleased_drafts(register, vault, snapshot_id)
-        kept = {one.snapshot_digest for one in own if one.state == "unseen" and one in retained}
-        return sorted({one.snapshot_id for one in retained if kept and kept & {*outline_of(vault, one).rests_on}})
-
-
 def _unreleased_drafts(register: Register, vault: Vault, snapshot_id: str) -> list[drafts.Draft]:
     released = released_digests(register.history)
     own = (one for one in drafts.all_drafts(vault) if one.snapshot_id == snapshot_id)
@@ -85,7 +80,7 @@ def _awaits_answer(register: Register, snapshot_id: str) -> bool:
     return any(draft.snapshot_id == snapshot_id for draft in undecided)
 
 
-def _discard_draft(register: Register, snapshot_id: str, seen: bool) -> None:
+def _discard_draft(register: Register, snapshot_id: str, seen: bool) -> list[str]:
     state: drafts.State = "seen" if seen else "unseen"
     with vault_of(register) as vault:
         own = _unreleased_drafts(register, vault, snapshot_id)
@@ -108,3 +103,12 @@ def _discard_draft(register: Register, snapshot_id: str, seen: bool) -> None:
             drafts.set_state(vault, draft, state)
             log.record(vault, "discard", release=snapshot_id, snapshot=draft.snapshot_digest, state=state)
         commit(register, vault, unstaged(register, snapshot_id))
+        return [] if seen else _kept_by(register, vault, snapshot_id)
+
+
+def _kept_by(register: Register, vault: Vault, snapshot_id: str) -> list[str]:
+    """The ids of the builds that repeat bands or reasons from an unseen draft of this id, and so keep it retained."""
+    retained = retained_drafts(register.history, vault)
+    own = _unreleased_drafts(register, vault, snapshot_id)
+    kept = {one.snapshot_digest for one in own if one.state == "unseen" and one in retained}
+    return sorted({one.snapshot_id for one in retained if kept and kept & {*outline_of(vault, one).rests_on}})

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from publisher.documents.columns import DateOrder
 from publisher.errors import InputError, RefusedError
+from publisher.progress import Progress, silent
 from publisher.protected.people.recall import census_of, keep_people
 from publisher.protected.vault import drafts, log
 from publisher.protected.vault.access import commit, new_vault, vault_of
@@ -23,7 +24,7 @@ from publisher.public.chain.stamp import register_stamps
 from publisher.public.gate.digests import digest_of_people
 
 
-def backup(folder: Folder, target: Folder, passphrase: str) -> None:
+def backup(folder: Folder, target: Folder, passphrase: str, *, progress: Progress = silent) -> None:
     """Write the vault to a new file, encrypted to the passphrase."""
     with open_register(folder) as register, vault_of(register) as vault:
         path = outside_register(register.root, Path(target), "The backup")
@@ -32,7 +33,7 @@ def backup(folder: Folder, target: Folder, passphrase: str) -> None:
         partial = path.with_name(f".{path.name}.partial")
         try:
             with partial.open("wb") as file:
-                write_backup(vault, file, passphrase)
+                write_backup(vault, file, passphrase, progress)
                 file.flush()
                 os.fsync(file.fileno())
             log.note(vault, "backup")
@@ -42,10 +43,10 @@ def backup(folder: Folder, target: Folder, passphrase: str) -> None:
             partial.unlink(missing_ok=True)
 
 
-def restore(folder: Folder, source: Folder, passphrase: str) -> list[str]:
+def restore(folder: Folder, source: Folder, passphrase: str, *, progress: Progress = silent) -> list[str]:
     """Put a backup where the vault belongs, if no vault is there. Returns what it lacks, if it is stale."""
     with open_register(folder) as register, new_vault(register.root, register.register_id) as vault:
-        read_backup(Path(source), passphrase, register.register_id, vault)
+        read_backup(Path(source), passphrase, register.register_id, vault, progress)
         log.note(vault, "restore")
         vault.commit()
         return staleness(register, vault)

@@ -20,7 +20,8 @@ from publisher.protected.people.hierarchy import Hierarchy
 from publisher.protected.people.listed import metro_numbers, organization_numbers
 from publisher.protected.people.placeholders import refuse_placeholders
 from publisher.protected.tables.coded import folded
-from publisher.protected.tables.dates import read_dates, written_dates
+from publisher.protected.tables.date_forms import written_dates
+from publisher.protected.tables.dates import read_dates
 from publisher.protected.tables.distinct import distinct
 from publisher.protected.tables.identifiers import read_identifiers
 from publisher.protected.tables.table import TextTable

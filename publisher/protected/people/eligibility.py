@@ -16,7 +16,7 @@ from publisher.protected.arrays import Ints, Mask
 from publisher.protected.people.export import STANDINGS, Records
 from publisher.protected.people.hierarchy import Hierarchy
 from publisher.protected.people.people import NO_METRO
-from publisher.protected.tables.dates import HOUR
+from publisher.protected.tables.date_forms import HOUR
 
 _NEVER = 2**62  # after every instant
 _ANY_ZONE = 14 * HOUR  # how far a clock may be from UTC

@@ -12,8 +12,8 @@ from pydantic import TypeAdapter, ValidationError
 
 from publisher.documents.base import MAX_METROS, CellId, Line
 from publisher.documents.columns import SETTINGS, Column, Columns, MetroColumn, OrganizationColumn, header_key
+from publisher.documents.metros import Metro, Metros
 from publisher.documents.organizations import Organizations
-from publisher.documents.registry import Metro, Metros
 from publisher.documents.vocabulary import GLOBAL
 from publisher.progress import Progress, silent
 from publisher.protected.arrays import Mask

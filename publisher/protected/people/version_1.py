@@ -11,7 +11,7 @@ import numpy as np
 from publisher.documents.release import Proposal
 from publisher.policy import APPROVAL_PERIOD
 from publisher.protected.people.export import STANDINGS, Records
-from publisher.protected.tables.dates import DAY
+from publisher.protected.tables.date_forms import DAY
 
 
 def as_in_version_1(rows: Records, proposal: Proposal) -> tuple[Records, Proposal]:

@@ -7,7 +7,8 @@ from typing import Final
 
 from markupsafe import Markup, escape
 
-from publisher.documents.registry import Content, CopyKind
+from publisher.documents.copy import CopyKind
+from publisher.documents.registry import Content
 from publisher.documents.vocabulary import COUNT, GLOBAL, SUPPRESSION_VERSION
 from publisher.policy import count_floor
 from publisher.public.repository.background import on_both_cores

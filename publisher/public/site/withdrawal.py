@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from publisher.public.site import spreadsheets
+from publisher.public.site import csvw, spreadsheets
 from publisher.public.site.charts.withdrawn import withdrawn_chart
 from publisher.public.site.pages import Pages
 from publisher.public.site.timeline import PlacedRelease, Timeline
@@ -39,7 +39,7 @@ def _notice(pages: Pages, timeline: Timeline, placed: PlacedRelease, path: PureP
         case ".svg":
             return withdrawn_chart(pages.words, path.parent.name, f"{sentence} {reason}", placed.synthetic)
         case ".json":
-            return spreadsheets.as_json({**facts, "reason": reason})
+            return csvw.as_json({**facts, "reason": reason})
         case ".csv":
             return spreadsheets.spreadsheet([[*facts, "reason"], [*facts.values(), spreadsheets.inert(reason)]])
         case ".css":

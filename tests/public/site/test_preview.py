@@ -144,3 +144,21 @@ def test_it_shows_a_pending_withdrawal_on_request_and_an_approved_one_at_once(dr
         drafted.approve("q1.withdrawal")
         assert b"was withdrawn" in get("/releases/q1/")[1]
         assert get("/releases/q2/")[0] == 404  # that draft no longer follows the chain's head
+
+
+def test_a_reader_who_reloads_sees_the_rebuilt_draft_and_then_the_withdrawal(chromium, drafted):
+    with publish_serve(drafted) as get:
+        chromium.open(f"{get.address}latest.html")
+        assert chromium.on_screen("Unapproved preview.")
+        assert "Held for privacy review" not in chromium.text()
+        drafted.draft("q2", population(1), "--replace", "--hold", "north")
+        chromium.page.reload()
+        assert "Held for privacy review" in chromium.text()
+
+        chromium.open(f"{get.address}releases/q1/cells/north.html")
+        assert chromium.on_screen("Between 100 and 249 people")
+        drafted.run("withdraw", "q1", "--reason", "data_error_v1")
+        drafted.approve("q1.withdrawal")
+        chromium.page.reload()
+        assert chromium.on_screen("was withdrawn")
+        assert "249" not in chromium.text()

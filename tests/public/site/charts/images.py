@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from publisher.documents.formats import OUTLINE
 from publisher.documents.look import Colors, Look
-from publisher.documents.registry import Metro, Metros
+from publisher.documents.metros import Metro, Metros
 from tests import examples
 from tests.public.site.registers import revised
 
