@@ -147,7 +147,8 @@ def _stage(target: Path, content: bytes | Tree) -> None:
         (target / folder).mkdir(parents=True, exist_ok=True)
     for path, data in content.items():
         if isinstance(data, bytes):
-            (target / path).write_bytes(data)
+            with open(f"{target}/{path}", "wb") as file:  # noqa: PTH123 - a Path costs a third as much as the writing
+                file.write(data)
             continue
         try:
             os.link(data, f"{target}/{path}")
