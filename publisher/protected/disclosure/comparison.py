@@ -91,7 +91,7 @@ def counted_toward_floor(people: Differing, shape: tuple[int, int], policy: Poli
     differs, large = people.sums != 0, entries > limit
     differing = people.tally(people.group, shape, differs)
     place = large.cumsum(dtype=np.int32) - 1
-    by_team = people.tally(place.take(team), (shape[0], np.count_nonzero(large)), differs & large.take(team))
+    by_team = people.tally(place.take(team), (shape[0], int(large.sum())), differs & large.take(team))
     starts, beyond = run_starts(group[large]), np.zeros_like(differing)
     beyond[:, group[large][starts]] = np.add.reduceat(np.maximum(by_team - limit, 0), starts, axis=1)
     return differing, differing - beyond, people.tally(people.group, shape, people.reorganized)

@@ -148,7 +148,7 @@ class WholeSeries:
         if rows[WHOLE] or len(present) <= _EVERYONE_UP_TO:
             return population.spans_of(np.ones(population.persons, bool))
         persons = population.any_of(rows.take(past.cell), rows.take(present.cell))
-        moved = np.bincount(past.cell[persons.take(past.person)], minlength=len(rows))
+        moved = np.bincount(past.cell.compress(persons.take(past.person)), minlength=len(rows))
         per_thousand = 1000 * _TWINS * moved // np.bincount(present.cell, minlength=len(rows)).clip(min=1)
-        persons[present.person[present.person % 1000 < per_thousand.take(present.cell)]] = True
+        persons[present.person.compress(present.person % 1000 < per_thousand.take(present.cell))] = True
         return population.spans_of(persons)

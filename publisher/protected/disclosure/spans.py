@@ -51,13 +51,14 @@ class Population:
         parts = [spans.take(persons.take(spans.person)) for spans in (self.past, self.present)]
         both = {field.name: np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(Spans)}
         person = (persons.cumsum(dtype=np.int32) - 1).take(both["person"]).astype(np.intp)
-        latest = np.zeros(np.count_nonzero(persons), np.int64)
-        np.maximum.at(latest, person, both["end"].astype(np.int64) << 32 | both["organization"])
-        return Spans(**both | {"person": person, "organization": latest.astype(np.int32).take(person)})
+        end, organization = (np.zeros(np.count_nonzero(persons), both[name].dtype) for name in ("end", "organization"))
+        np.maximum.at(end, person, both["end"])
+        last = np.flatnonzero(both["end"] == end.take(person))
+        np.maximum.at(organization, person.take(last), both["organization"].take(last))
+        return Spans(**both | {"person": person, "organization": organization.take(person)})
 
 
 def population(timeline: PeopleTimeline, people: People, rows: Rows) -> Population:
-
     def located(of: People, first: Numbers, end: Numbers) -> Spans:
         return Spans(of.person, first, end, of.organization, locate(of, rows), of.status, of.supported, of.unsupported)
 
