@@ -92,11 +92,14 @@ def both(one: Callable[[], T], other: Callable[[], U]) -> tuple[T, U]:
 
 def in_parallel(work: Callable[[T], U], items: Iterable[T]) -> Iterator[U]:
     """Results in order. Items are drawn only a few ahead, so a long file is never in memory at once."""
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        pending: deque[Future[U]] = deque()
+    pool = ThreadPoolExecutor(_WORKERS)
+    pending: deque[Future[U]] = deque()
+    try:
         for item in items:
             pending.append(pool.submit(work, item))
             if len(pending) > 4 * _WORKERS:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)  # the caller may have stopped early

@@ -1,12 +1,13 @@
 """Rules C2 and S together: what must not be counted, given the figures that count in each retained release."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
 from publisher.documents.policy import Policy
+from publisher.protected.arrays import in_parallel
 from publisher.protected.disclosure import preference
 from publisher.protected.disclosure.cells import WHOLE
 from publisher.protected.disclosure.changes import unsafe_sums
@@ -81,18 +82,22 @@ class ChangeRules:
 
     def _remainder(self, counted: Mask, rank: Numbers) -> list[Suppression]:
         now = known_sums(self._widened(counted))
+        remainders = list(self._unproved_remainders(now))
+        for one, sum_id in zip(remainders, in_parallel(ChangedRemainder.failing_sum, remainders), strict=True):
+            if sum_id is not None:
+                figures = preference.cover(sum_id, counted, rank, partial(one.safe_with_each, sum_id))
+                return [Suppression(figures, "remainder_change", self._names[one.release])]
+            self._passed.add((one.release, one.inside.tobytes()))
+        return []
+
+    def _unproved_remainders(self, now: SumSets) -> Iterator[ChangedRemainder]:
+        """Against the latest release first."""
         for release in np.flatnonzero(self._known[:, WHOLE] & now[WHOLE])[::-1].tolist():
             if self._plainly_passing is None:
                 self._plainly_passing = plainly_passing(self._comparison, now == 0, self._policy)
             inside = remainder_sums_by_row(self._known[release], now) & ~self._plainly_passing[release]
-            if not inside.any() or (release, inside.tobytes()) in self._passed:
-                continue
-            remainder = ChangedRemainder(self._comparison, release, inside, self._policy)
-            if (sum_id := remainder.failing_sum()) is not None:
-                figures = preference.cover(sum_id, counted, rank, partial(remainder.safe_with_each, sum_id))
-                return [Suppression(figures, "remainder_change", self._names[release])]
-            self._passed.add((release, inside.tobytes()))
-        return []
+            if inside.any() and (release, inside.tobytes()) not in self._passed:
+                yield ChangedRemainder(self._comparison, release, inside, self._policy)
 
     def _whole_series(self, counted: Mask, rank: Numbers) -> list[Suppression]:
         if self._series is None:

@@ -121,15 +121,22 @@ class Combinations:
                 self.narrow()
 
     def copy(self) -> "Combinations":
-        return Combinations(self.figures, self.groups.items(), self.quorum, self.noticed)
+        twin = Combinations({}, (), self.quorum, self.noticed)
+        twin.figures, twin.groups, twin._unchecked = dict(self.figures), dict(self.groups), list(self._unchecked)
+        twin._figures_with.update({unknown: set(figures) for unknown, figures in self._figures_with.items() if figures})
+        twin._groups_with.update({unknown: set(forms) for unknown, forms in self._groups_with.items() if forms})
+        return twin
 
     def cases(self) -> tuple["Combinations", "Combinations"]:
         """The combinations that the largest group does not notice, and the rest."""
         largest = max(self.groups, key=self._by_size)
-        others = [(form, group) for form, group in self.groups.items() if form != largest]
-        unnoticed = Combinations(self.figures, others, self.quorum, self.noticed)
+        unnoticed, noticed = self.copy(), self.copy()
         unnoticed.cancel(largest)
-        return unnoticed, Combinations(self.figures, others, self.quorum, self._noticed_with(largest))
+        noticed.noticed = self._noticed_with(largest)
+        noticed._remove_group(largest)
+        lacking = self.quorum.witnesses - noticed.noticed.size
+        noticed._unchecked = [form for form, group in noticed.groups.items() if group.size >= lacking]
+        return unnoticed, noticed
 
     def parts(self) -> Iterator["Combinations"]:
         """Sets of figures that share no unknown and no witness, and so can be searched apart."""

@@ -11,8 +11,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from publisher.protected.arrays import sorted_with_order
-from publisher.protected.disclosure.groups import Groups, run_starts
+from publisher.protected.disclosure.groups import Groups, distinct_keys, run_starts
 from publisher.protected.disclosure.sums import (
     EVERYONE,
     SUMS,
@@ -55,6 +54,8 @@ class Differing:
     reorganized: Mask
 
     def take(self, chosen: Mask) -> "Differing":
+        if chosen.all():
+            return self
         index = np.flatnonzero(chosen)
         return Differing(*(getattr(self, field.name).take(index) for field in fields(self)))
 
@@ -80,6 +81,8 @@ class Differing:
         if weights is not None and weights.dtype == bool:
             index = np.flatnonzero(weights)
             key, first, end, weights = key.take(index), first.take(index), end.take(index), None
+        if releases == 1:  # then every entry holds against it
+            return np.bincount(key, weights, keys).astype(np.int64)[None]
         starts, ends = (np.bincount(at * np.intp(keys) + key, weights, (releases + 1) * keys) for at in (first, end))
         steps = (starts - ends).astype(np.int64, copy=False)
         return steps.reshape(releases + 1, keys)[:-1].cumsum(axis=0)
@@ -98,11 +101,8 @@ class Differing:
     @cached_property
     def teams(self) -> DifferingTeams:
         span = int(self.organization.max(initial=0)) + 1
-        team, order = sorted_with_order(self.group * np.int64(span) + self.organization)
-        starts = run_starts(team)
-        of_entry, entries = np.empty(len(team), np.intp), np.diff(starts, append=len(team))
-        of_entry[order] = np.arange(len(starts)).repeat(entries)
-        return DifferingTeams(of_entry, team.take(starts) // span, entries)
+        team, of_entry, entries = distinct_keys(self.group * np.int64(span) + self.organization)
+        return DifferingTeams(of_entry, team // span, entries)
 
     def groups(self, shape: tuple[int, int], weights: Numbers | Mask) -> Groups:
         """By release and group, with each entry counting for its weight."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from publisher.documents.policy import Policy
 from publisher.policy import passes
+from publisher.protected.arrays import sorted_with_order
 from publisher.protected.disclosure.sums import Mask, Numbers
 
 
@@ -28,6 +29,18 @@ def run_starts(ordered: Numbers) -> Numbers:
     begins = np.ones(len(ordered), bool)
     begins[1:] = ordered[1:] != ordered[:-1]
     return np.flatnonzero(begins)
+
+
+def distinct_keys(keys: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+    """Each key once, in ascending order; the place of every key among those; and how often each occurs."""
+    if keys.max(initial=0) < len(keys):  # then counting is quicker than sorting
+        times = np.bincount(keys)
+        return np.flatnonzero(times), ((times > 0).cumsum() - 1).take(keys), times.compress(times > 0)
+    ordered, order = sorted_with_order(keys)
+    starts = run_starts(ordered)
+    place, times = np.empty(len(keys), np.intp), np.diff(starts, append=len(keys))
+    place[order] = np.arange(len(starts)).repeat(times)
+    return ordered.take(starts), place, times
 
 
 def run_totals(values: Numbers | Mask, bounds: Numbers, dtype: type[np.integer] = np.int32) -> Numbers:

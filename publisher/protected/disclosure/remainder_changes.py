@@ -99,8 +99,10 @@ class ChangedRemainder:
 
     def _differing(self, inside: SumSets) -> Differing:
         people, twice = self.comparison.transitions, self.comparison.duplicates.against(self.release)
-        concerned = (inside != 0).take(people.then.cell) | (inside != 0).take(people.now.cell)
-        people = people.take(people.within(self.release) & concerned)
+        concerned = people.within(self.release)
+        index = np.flatnonzero(concerned)
+        concerned[index] = (inside.take(people.then.cell.take(index)) | inside.take(people.now.cell.take(index))) != 0
+        people = people.take(concerned)
         once = _remainder(people, inside.take(people.then.cell), inside.take(people.now.cell))
         both = joined_up([once, of_duplicates(twice, np.zeros_like(twice.person), inside[twice.states.cell])])
         return both.against(self.release)

@@ -24,7 +24,7 @@ class States(NamedTuple):
     unsupported: Numbers
 
     def take(self, index: Numbers) -> "States":
-        return States(self.cell[index], self.sums[index], self.supported[index], self.unsupported[index])
+        return States._make(column.take(index) for column in self)
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Transitions:
         index = np.flatnonzero(chosen)
         first, end, organization = (column.take(index) for column in (self.first, self.end, self.organization))
         return Transitions(
-            first, end, organization, self.reorganized[index], self.then.take(index), self.now.take(index)
+            first, end, organization, self.reorganized.take(index), self.then.take(index), self.now.take(index)
         )
 
     def within(self, release: int) -> Mask:
