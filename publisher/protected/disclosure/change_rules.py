@@ -1,6 +1,6 @@
 """Rules C2 and S together: what must not be counted, given the figures that count in each retained release."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from typing import TypeVar
 
@@ -13,6 +13,7 @@ from publisher.protected.disclosure.cells import WHOLE
 from publisher.protected.disclosure.changes import unsafe_sums
 from publisher.protected.disclosure.comparison import Comparison
 from publisher.protected.disclosure.decisions import Suppression
+from publisher.protected.disclosure.past import Past
 from publisher.protected.disclosure.preference import SHARE_CHOICES
 from publisher.protected.disclosure.quorum import Quorum
 from publisher.protected.disclosure.remainder_changes import ChangedRemainder, plainly_passing, remainder_sums_by_row
@@ -27,24 +28,25 @@ class ChangeRules:
 
     def __init__(
         self,
-        names: Sequence[str],
         comparison: Comparison,
+        past: Past,
         taken: Mask,
-        failed: Mask,
         wanted: Mask,
         confirmable: Mask,
         policy: Policy,
         spurious: int,
     ) -> None:
-        """`taken` is by release, cell and measure, and `failed` has the counts that each release found to fail rule F.
+        """`taken` is by release, cell and measure, and `wanted` has the cells that are declared and not quiet.
 
-        `wanted` has the cells that are declared and not quiet. `spurious` is how many people may only seem to differ.
+        `spurious` is how many people may only seem to differ.
         """
         policy = policy.model_copy(update={"min_subjects": policy.min_subjects + spurious})
+        names = [one.snapshot_id for one in past.releases]
         self._names, self._comparison, self._policy = names, comparison, policy
         self._cells = len(wanted)
         more_rows = (0, 0), (0, comparison.shape[1] - self._cells)
-        taken, failed = np.pad(taken, (*more_rows, (0, 0))), np.pad(failed, more_rows)
+        taken, confirmed = (np.pad(figures, (*more_rows, (0, 0))) for figures in (taken, past.confirmed))
+        failed = np.pad(past.found_to_fail, more_rows)
         self._known = known_sums(taken)
         self._unsafe = [
             one._replace(sums=one.sums[: self._cells])
@@ -53,6 +55,7 @@ class ChangeRules:
         self._series: WholeSeries | None = WholeSeries(
             comparison.population,
             taken,
+            confirmed,
             self._widened(confirmable),
             Quorum(policy.min_subjects, outsiders=1 + spurious),
         )

@@ -24,30 +24,32 @@ def unnoticed(combinations: Combinations) -> list[Figure]:
     return list(left.figures)
 
 
-def implied(population: Population, taken: Mask, quantity: Quantity, figures: list[Figure]) -> list[Figure]:
-    """Those of these figures that follow from the later ones in the list, and from each figure's latest entry."""
+def implied(population: Population, proved: Mask, quantity: Quantity, figures: list[Figure]) -> list[Figure]:
+    """Those of these figures that follow from the later ones in the list, and from the `proved` retained ones."""
     past, present = population.past, population.present
-    new = np.zeros(taken.shape[1:], bool)
+    new = np.zeros(proved.shape[1:], bool)
     new.flat[figures] = True
     # Only the cells that their people have been in can help, each with its latest entry.
     rows = new.any(axis=1) | new[WHOLE].any()
     concerned = population.any_of(np.zeros(len(past), bool), rows.take(present.cell))
     rows[past.cell[concerned.take(past.person)]] = True
     rows[ELSEWHERE] = rows[WHOLE]
-    latest = taken & (taken[::-1].cumsum(axis=0)[::-1] == 1)
-    known = np.concatenate([taken & (latest.any(axis=2) & rows)[..., None], [new]])
+    latest = proved & (proved[::-1].cumsum(axis=0)[::-1] == 1)
+    known = np.concatenate([proved & (latest.any(axis=2) & rows)[..., None], [new]])
 
     # Everyone who adds to any of those figures has a say, through one person of their atom.
     persons = population.any_of(rows.take(past.cell), rows.take(present.cell))
     people = contributions(population.spans_of(persons), quantity)
     atom = people.atoms(people.marked(random_marks(known))).atom
     forms = people.forms(np.unique(atom, return_index=True)[1], known)
-    empty = all_combinations([taken.size + figure for figure in figures], [(form, _SOMEONE) for form in forms], _ANYONE)
+    empty = all_combinations(
+        [proved.size + figure for figure in figures], [(form, _SOMEONE) for form in forms], _ANYONE
+    )
     empty.narrow()
     # What is left are the combinations to which nobody adds anything. Each gives one of its figures from the others.
     found = []
     for figure in figures:
-        if form := empty.figures.get(taken.size + figure):
+        if form := empty.figures.get(proved.size + figure):
             found.append(figure)
             empty.cancel(form)
     return found

@@ -72,10 +72,9 @@ def protect(
     # Then rules C, S and R, on the figures that might be counted.
     taken = past.taken(np.where(declared & ~failing & ~lapses.figures, bands, NO_OUTCOME))
     quiet = quiet_cells(past, taken, edges.fallen(failing[:, COUNT_COLUMN]), differences, policy)
-    names = [one.snapshot_id for one in retained]
     wanted = declared.any(axis=1) & ~quiet.cells
     standing = lapses.standing & policy.confirm_bands
-    changes = ChangeRules(names, comparison, taken, past.found_to_fail, wanted, standing, policy, 2 * returned)
+    changes = ChangeRules(comparison, past, taken, wanted, standing, policy, 2 * returned)
     primary = [*held, *quiet.suppressions, *changes.ruled_out(), *failures]
     decisions, reasons = Decisions(declared), Reasons(past.previous, quiet.cells)
     decisions.hide(sorted(primary, key=lambda suppression: CAUSES.index(suppression.cause)))

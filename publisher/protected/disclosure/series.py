@@ -46,6 +46,7 @@ _SECOND_LOOKS: Final = 15  # metros, in which larger witnesses are sought before
 class WholeSeries:
     population: Population
     taken: Mask  # by retained release, row and measure: the figures whose exact values a reader is supposed to know
+    confirmed: Mask  # likewise: the figures that were only confirmed, even if they are taken as counted
     confirmable: Mask  # the figures that rule K can publish even if they are not counted
     quorum: Quorum
 
@@ -113,13 +114,14 @@ class WholeSeries:
 
     def _give_up(self, quantity: Quantity, figures: Mask, possible: Combinations, rank: Numbers) -> Mask:
         """Step 5."""
-        unsafe = np.zeros_like(figures)
+        # A confirmed figure was never shown to be safe, so one that follows from it may give a few people away.
+        unsafe, proved = np.zeros_like(figures), self.taken & ~self.confirmed
         while True:
             left = possible.copy()
             left.without(np.flatnonzero(unsafe).tolist())
             left.narrow()
             loose = sorted(unnoticed(left), key=lambda figure: -rank.flat[figure])
-            left.without(redundant := implied(self.population, self.taken, quantity, loose) if loose else [])
+            left.without(redundant := implied(self.population, proved, quantity, loose) if loose else [])
             # A count goes last, since it takes its cell's other figures with it. Before that goes any share that the
             # others may give back.
             value = rank.copy()

@@ -97,13 +97,24 @@ class Release(NamedTuple):
         }
 
 
-def release(rows, *earlier, cells=None, shares=(), holds=(), in_doubt=None, window=None, secret=b"", **policy):
+def release(
+    rows, *earlier, cells=None, shares=(), holds=(), in_doubt=None, window=None, secret=b"", returned=0, **policy
+):
     """Unless told otherwise it declares the global cell and each metro that has people, with their counts alone."""
     name, population = f"release-{len(earlier) + 1}", rows if isinstance(rows, People) else people(rows)
     terms = {"cells": tuple(cells or (GLOBAL, *population.metros)), "measures": (COUNT, *shares), "holds": holds}
     proposal = _PROPOSAL.model_copy(update={"snapshot_id": name, "window": window or _PROPOSAL.window, **terms})
     outlines, populations = [one.outline for one in earlier], timeline_of([one.people for one in earlier])
-    decided = protect(population, in_doubt or {}, proposal, examples.policy(**policy), outlines, populations, secret)
+    decided = protect(
+        population,
+        in_doubt or {},
+        proposal,
+        examples.policy(**policy),
+        outlines,
+        populations,
+        secret,
+        returned=returned,
+    )
     return Release({cell.cell_id: cell for cell in decided}, outline(proposal, decided), population)
 
 

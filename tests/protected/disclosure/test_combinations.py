@@ -24,7 +24,7 @@ def unsafe(releases):
     *earlier, (rows, counted) = releases
     everyone = population(timeline_of([people(one) for one, _ in earlier]), people(rows), ROWS)
     taken = np.array([figures for _, figures in earlier], bool).reshape(-1, *counted.shape)
-    return WholeSeries(everyone, taken, np.zeros_like(counted), Quorum(FLOOR)).unsafe(
+    return WholeSeries(everyone, taken, np.zeros_like(taken), np.zeros_like(counted), Quorum(FLOOR)).unsafe(
         counted, np.arange(counted.size)[::-1].reshape(counted.shape)
     )
 

@@ -99,3 +99,66 @@ def test_people_who_each_have_a_past_of_their_own_can_still_hide_one_another():
             release(changed + rows[len(changed) :], *made, cells="a", shares=[CURRENT_SHARE], confirm_bands=False)
         )
     assert {one.basis("a", CURRENT_SHARE) for one in made} == {"counted"}
+
+
+def split_in_three(rows):
+    return [row._replace(metro="bcd"[at % 3]) for at, row in enumerate(rows)]
+
+
+def counts_counted(made):
+    return [made.basis(cell) for cell in made.cells].count("counted")
+
+
+@pytest.mark.parametrize(("joiners", "counted"), [(0, 3), (1, 2), (29, 2), (30, 3)])
+def test_the_parts_of_a_split_do_not_give_the_exact_value_of_a_confirmed_count(joiners, counted):
+    rows = crowd(780, "a")
+    first = release(rows, cells="a")
+    rows += crowd(joiners, "a")
+    second = release(rows, first, cells="a")
+    assert second.basis("a") == ("counted" if joiners == 30 else "confirmed")
+    assert counts_counted(release(split_in_three(rows), first, second, cells="bcd")) == counted
+
+
+def test_the_global_count_does_not_give_a_renamed_metros_confirmed_count_back():
+    rows = crowd(300, "a") + crowd(100)
+    made = [release(rows)]
+    rows += crowd(2, "a") + crowd(60)
+    made.append(release(rows, *made))
+    assert (made[1].basis(GLOBAL), made[1].basis("a")) == ("counted", "confirmed")
+    # The people in no metro are as they were, so the change in the global count is the change in the metro.
+    rows = [row._replace(metro=row.metro and "b") for row in rows] + crowd(50, "b")
+    assert counts_counted(release(rows, *made)) == 1
+
+
+@pytest.mark.parametrize(("outsiders", "counted"), [(0, 2), (1, 3)])
+def test_someone_who_was_erased_and_readmitted_is_not_taken_for_a_second_employer(outsiders, counted):
+    erased, *others = crowd(780, "a")
+    first = release([erased, *others], cells="a")
+    readmitted = crowd(1, organizations=[erased.organization])
+    joiners = crowd(36, organizations=[3]) + crowd(outsiders, organizations=[4])
+    made = release(split_in_three(readmitted + others + joiners), first, cells="bcd", returned=1)
+    assert counts_counted(made) == counted
+
+
+def test_people_who_moved_away_long_ago_count_among_those_who_differ():
+    # A metro is held while 25 people join it, and 5 move to a metro that goes on being counted.
+    staying, moving, rest = crowd(200, "a"), crowd(5, "a"), crowd(300, "b")
+    made = [release(staying + moving + rest, cells="ab")]
+    rest += altered(moving, metro="b") + crowd(40, "b")
+    made.append(release(staying + rest, *made, cells="ab", holds=("a",)))
+    assert made[1].basis("b") == "counted"
+    assert release(staying + crowd(25, "a") + rest + crowd(40, "b"), *made, cells="ab").basis("a") == "counted"
+
+
+def test_people_whose_scopes_are_all_unlike_can_still_hide_one_another():
+    # Thirty-five people edit their scope twice, each in a way of their own. Others join or stay as they are.
+    rows, editing = scoped(400, "a"), scoped(35, "a", each=20)
+    made = []
+    for turn in range(3):
+        editing = [
+            row._replace(supported=row.supported + at, unsupported=row.unsupported + at)
+            for at, row in enumerate(editing, 1)
+        ]
+        rows += scoped(100 * (turn == 1), "a")
+        made.append(release(rows + editing, *made, cells="a", shares=[COVERAGE], confirm_bands=False))
+    assert {one.basis("a", COVERAGE) for one in made} == {"counted"}
