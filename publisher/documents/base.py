@@ -60,10 +60,13 @@ def without(part: Part, key: str) -> dict[str, Any]:
     return {name: value for name, value in plain(part).items() if name != key}
 
 
+_canonical = json.JSONEncoder(sort_keys=True, separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
+
+
 def canonical(value: object) -> bytes:
     """RFC 8785 JSON. Documents have ASCII keys and no floats, and for those the standard encoder gives exactly that."""
     value = plain(value) if isinstance(value, Part) else value
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), ensure_ascii=False).encode()
+    return _canonical(value).encode()
 
 
 def sha256(data: bytes) -> str:

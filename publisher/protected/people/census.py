@@ -13,7 +13,7 @@ from publisher.documents.registry import Content
 from publisher.documents.release import Proposal
 from publisher.documents.turnout import LeftOutFor
 from publisher.documents.vocabulary import GLOBAL
-from publisher.protected.arrays import Ints
+from publisher.protected.arrays import Ints, both
 from publisher.protected.people.eligibility import Eligibility, judge
 from publisher.protected.people.export import read_export
 from publisher.protected.people.hierarchy import Hierarchy
@@ -111,7 +111,11 @@ def take_census(
     rows = read_export(source, content, proposal, hierarchy, memory)
     if as_version_1:
         rows, proposal = as_in_version_1(rows, proposal)
-    found = judge(rows, proposal, hierarchy)
+    spelled = {key.lower(): key for key in content.metro}
+    found, earlier = both(
+        lambda: judge(rows, proposal, hierarchy),
+        lambda: as_of_today(memory, rows.identity.components, hierarchy, spelled),
+    )
     rows.refuse_blanks(found.speaks, found.decides)
     rows.table.problems.raise_any()
 
@@ -141,10 +145,9 @@ def take_census(
     undeclared = np.array([*(metro not in declared for metro in rows.metros), False])
     unproven = np.zeros_like(present)
     unproven[person[found.speaks & rows.unproven]] = True
-    spelled = {key.lower(): key for key in content.metro}
     return Census(
         people=people,
-        earlier=as_of_today(memory, rows.identity.components, hierarchy, spelled),
+        earlier=earlier,
         in_doubt={
             cell: Headcount.of(organization(each))
             for cell, each in in_doubt.items()

@@ -46,8 +46,11 @@ def counts_any(memory: Memory, place: int, pseudonyms: Sequence[bytes]) -> bool:
 
 def knows(memory: Memory, pseudonyms: Sequence[bytes]) -> Mask:
     """Whether each identifier was in any export that was built, counted or not, or is in a mapping."""
-    asked = _numbered([*memory.table, *unpack_mappings(memory.mappings)], as_numbers(pseudonyms))
-    return asked.numbers < asked.known
+    asked = as_numbers(pseudonyms)
+    known = np.isin(asked, np.concatenate(unpack_mappings(memory.mappings)))
+    for block in filter(len, memory.table):
+        known |= block.take(block.searchsorted(asked), mode="clip") == asked
+    return known
 
 
 def remember(memory: Memory, pseudonyms: Pseudonyms) -> Remembered:
