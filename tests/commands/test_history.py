@@ -22,6 +22,22 @@ def test_a_metro_id_cannot_come_back_in_another_letter_case(ready):
     assert "Write it as north" in revise_metros(ready, {"North": "Northfield", "south": "Southport"}, status=2)
 
 
+def test_a_seen_draft_still_counts_after_an_unapproved_metro_id_changes_its_letter_case(started):
+    started.draft("q1", people(160, "north") + people(160, ""))
+    started.run("discard", "q1", "--seen")
+    revise_metros(started, {"North": "Northfield"})
+    started.draft("q2", people(161, "north") + people(320, ""))
+    assert started.figures("q2")["North"][0] == HIDDEN
+
+
+def test_listing_a_metro_in_capitals_does_not_make_its_people_differ(ready):
+    rows = people(160, "north") + people(160, "east") + people(160, "")
+    ready.release("q1", rows)
+    revise_metros(ready, {"north": "Northfield", "East": "Eastham"})
+    ready.draft("q2", rows + people(1, "north", 160))
+    assert ready.figures("q2")["East"][0] == HIDDEN
+
+
 def test_an_employer_that_left_the_list_is_still_one_employer(ready):
     subsidiaries = [f"sub-{number}" for number in range(10)]
     revise_organizations(ready, {"group": ""} | dict.fromkeys(subsidiaries, "group"))

@@ -1,6 +1,6 @@
 """This release beside every retained one: who differs in each cell."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -64,6 +64,11 @@ class Comparison:
 
 
 def compare(timeline: PeopleTimeline, people: People, rows: Rows) -> Comparison:
+    # A metro that was not listed was stored in lowercase. But an id that some release declared stays as it was spelled,
+    # or that release's figures would seem to be about nobody.
+    spelled = {metro.lower(): metro for metro in people.metros}
+    metros = tuple(metro if metro in rows else spelled.get(metro.lower(), metro) for metro in timeline.spans.metros)
+    timeline = replace(timeline, spans=replace(timeline.spans, metros=metros))
     every_row = number({*timeline.spans.metros, *people.metros}, rows)
     everyone = population(timeline, people, every_row)
     return Comparison(everyone, (timeline.releases, len(every_row)), *follow(everyone, timeline.releases))

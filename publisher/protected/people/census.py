@@ -111,10 +111,9 @@ def take_census(
     rows = read_export(source, content, proposal, hierarchy, memory)
     if as_version_1:
         rows, proposal = as_in_version_1(rows, proposal)
-    spelled = {key.lower(): key for key in content.metro}
     found, earlier = both(
         lambda: judge(rows, proposal, hierarchy),
-        lambda: as_of_today(memory, rows.identity.components, hierarchy, spelled),
+        lambda: as_of_today(memory, rows.identity.components, hierarchy),
     )
     rows.refuse_blanks(found.speaks, found.decides)
     rows.table.problems.raise_any()

@@ -1,6 +1,6 @@
 """People to the form in which the vault retains them, and back under today's links and lists."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -30,10 +30,8 @@ def _in_use(labels: Sequence[str], numbers: Ints) -> tuple[list[str], Ints]:
     return [labels[at] for at in used], renumbered.take(numbers)
 
 
-def as_of_today(
-    memory: Memory, components: Components, hierarchy: Hierarchy, spelled: Mapping[str, str]
-) -> PeopleTimeline:
-    """The retained people under today's links and organization list. `spelled` has metro ids by lowercase id."""
+def as_of_today(memory: Memory, components: Components, hierarchy: Hierarchy) -> PeopleTimeline:
+    """The retained people under today's links and organization list."""
     history = memory.history
     release = np.searchsorted(memory.retained, np.arange(len(memory.people) + 1)).astype(np.int16)
     stored, first, end = history.rows, release.take(history.first), release.take(history.end)
@@ -51,6 +49,6 @@ def as_of_today(
         status=stored.status[kept].astype(np.int8),
         supported=stored.supported[kept].astype(np.int32),
         unsupported=stored.unsupported[kept].astype(np.int32),
-        metros=tuple(spelled.get(label.lower(), label) for label in stored.metros),
+        metros=tuple(stored.metros),
     )
     return PeopleTimeline(spans, first[kept], end[kept], len(memory.retained))

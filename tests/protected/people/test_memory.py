@@ -108,7 +108,7 @@ def test_earlier_people_are_seen_through_todays_lists(tmp_path):
     assert of["a"] == of["b"] == taken.people.organization[0]
     assert len(set(of.values())) == 3
     assert second.organization.tolist() == [of["lost"]]
-    assert set(metros_of(first)) == {"zrh"}
+    assert set(metros_of(first)) == {"ZRH"}  # as its release declared it
 
 
 def test_the_fingerprint_ignores_what_else_the_vault_holds(tmp_path):
