@@ -15,8 +15,6 @@ from publisher.public.chain.list_reports import changes_list
 from publisher.public.chain.texts import reporting_key
 from publisher.public.repository import layout
 
-_EMPTY = Organizations(ids=(), names=(), parents=(), test=(), edges=())
-
 
 def list_report_files(history: History, vault: Vault | None, content: Content) -> dict[str, bytes]:
     """The report and its signature, if the revision binds another list than the one in force."""
@@ -40,7 +38,7 @@ def list_report_files(history: History, vault: Vault | None, content: Content) -
 
 def _in_force(history: History, vault: Vault) -> Organizations | None:
     if not history.entries:
-        return _EMPTY
+        return Organizations(ids=(), names=(), parents=(), test=(), edges=())
     bound = history.content.registry.organizations_digest
     return load_organizations(vault, bound) if has_organizations(vault, bound) else None
 

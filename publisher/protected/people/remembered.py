@@ -46,11 +46,8 @@ def counts_any(memory: Memory, place: int, pseudonyms: Sequence[bytes]) -> bool:
 
 def knows(memory: Memory, pseudonyms: Sequence[bytes]) -> Mask:
     """Whether each identifier was in any export that was built, counted or not, or is in a mapping."""
-    asked = as_numbers(pseudonyms)
-    known = np.isin(asked, np.concatenate(unpack_mappings(memory.mappings)))
-    for block in filter(len, memory.table):
-        known |= block.take(block.searchsorted(asked), mode="clip") == asked
-    return known
+    asked = _numbered([*memory.table, *unpack_mappings(memory.mappings)], as_numbers(pseudonyms))
+    return asked.numbers < asked.known
 
 
 def remember(memory: Memory, pseudonyms: Pseudonyms) -> Remembered:
@@ -85,16 +82,21 @@ def _numbered(table: Sequence[Pseudonyms], pseudonyms: Pseudonyms) -> Numbered:
     ordered, first = pseudonyms.take(order), np.ones(len(order), bool)
     first[1:] = ordered[1:] != ordered[:-1]
     distinct = ordered.compress(first)
-    numbers = np.full(len(distinct), -1, np.int32)
-    known = 0
-    for block in table:
-        if len(distinct):
-            places = np.searchsorted(distinct, block).clip(max=len(distinct) - 1)
-            found = np.flatnonzero(distinct.take(places) == block)
-            numbers[places.take(found)] = known + found
-        known += len(block)
+    known, numbers = sum(map(len, table)), _places(table, distinct)
     new = np.flatnonzero(numbers < 0)
     numbers[new] = known + np.arange(len(new))
     asked = np.empty(len(order), np.int32)
     asked[order] = numbers.take(first.cumsum() - 1)
     return Numbered(asked, known, distinct[new])
+
+
+def _places(table: Sequence[Pseudonyms], ascending: Pseudonyms) -> NDArray[np.int32]:
+    """Where each is in the table, or -1. The blocks are sorted too, so a stable sort only has to merge them."""
+    places = np.full(len(ascending), -1, np.int32)
+    if len(ascending):
+        every = np.concatenate([*table, ascending])
+        order, known = every.argsort(kind="stable"), len(every) - len(ascending)
+        every = every.take(order)
+        twins = np.flatnonzero((every[1:] == every[:-1]) & (order[1:] >= known))
+        places[order.take(twins + 1) - known] = order.take(twins)
+    return places
