@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from publisher.documents.vocabulary import MEASURES
+from publisher.protected.arrays import stirred
 from publisher.protected.disclosure.cells import ELSEWHERE, WHOLE
 from publisher.protected.disclosure.combinations import Figure, Form, form_of
 from publisher.protected.disclosure.spans import Spans
@@ -44,6 +45,11 @@ SCOPES: Final = (
 def random_marks(figures: Mask) -> Marks:
     """0 for any other figure. They are the same in every run, and decide nothing unless two totals collide."""
     return figures * np.random.PCG64(0).random_raw(figures.size).reshape(figures.shape)
+
+
+def scattered(values: Marks, bits: int) -> Numbers:
+    """A number of so many bits for each value, which looks random but is the same for equal values."""
+    return (stirred(values) >> np.uint64(64 - bits)).view(np.int64)
 
 
 def by_place(marks: Marks, quantity: Quantity) -> Marks:

@@ -17,7 +17,7 @@ import numpy as np
 from publisher.protected.arrays import sorted_with_order
 from publisher.protected.disclosure.cells import WHOLE
 from publisher.protected.disclosure.combinations import Form, form_of
-from publisher.protected.disclosure.contributions import Contributions, Marks, by_place
+from publisher.protected.disclosure.contributions import Contributions, Marks, by_place, scattered
 from publisher.protected.disclosure.quorum import WitnessGroup
 from publisher.protected.disclosure.sums import Mask, Numbers
 from publisher.unions import STATUSES
@@ -25,7 +25,8 @@ from publisher.unions import STATUSES
 _PEOPLE: Final = 3000  # of one metro, beyond whom it is not searched
 _ROUNDS: Final = 3
 _LARGEST_FACTOR: Final = 2**15  # keeps every product within 32 bits
-_NONE: Final = -1  # in place of a row or a person
+_ATOM_BITS: Final = 32
+_NO_ROW: Final = -1
 
 
 class _Witness(NamedTuple):
@@ -44,10 +45,10 @@ def larger_witnesses(
     marked *= spare.take(people.spans.person)
     searched = np.isin(np.arange(marks.shape[1]), rows).take(people.spans.cell) & (marked != 0)
     # Someone who was in several of these rows speaks for one of them.
-    home = np.full(people.persons, _NONE, np.int32)
+    home = np.full(people.persons, _NO_ROW, np.int32)
     home[people.spans.person[searched]] = people.spans.cell[searched]
     at_home = people.spans.cell == home.take(people.spans.person)
-    double, usable = _doubles(people, marked * ~at_home, home != _NONE)
+    double, usable = _doubles(people, marked * ~at_home, home != _NO_ROW)
 
     residents, figures = people.take(at_home & usable.take(people.spans.person)), marks[-1] != 0
     for row in rows:
@@ -74,20 +75,15 @@ def _doubles(people: Contributions, away: Marks, resident: Mask) -> tuple[Number
     atom = people.atoms(away).atom
     double, usable = np.arange(people.persons), resident & (atom == 0)
     if len(movers := np.flatnonzero(resident & ~usable)):
-        movers = movers[atom[movers].argsort(kind="stable")]
-        # Sorting by the leading bits alone is quicker. Should it mix two atoms, a mover may go without.
+        # Movers and the others stand in two lines by their atoms. Should that mix two atoms, a mover may go without.
         others = np.flatnonzero(~resident & (atom != 0))
-        offered, order = sorted_with_order(_leading_bits(atom.take(others)))
-        wanted = _leading_bits(atom[movers])
-        turn = offered.searchsorted(wanted) + np.arange(len(movers)) - wanted.searchsorted(wanted)
+        offered, order = sorted_with_order(scattered(atom.take(others), _ATOM_BITS))
+        wanted, line = sorted_with_order(scattered(atom.take(movers), _ATOM_BITS))
+        movers, turn = movers[line], offered.searchsorted(wanted) + np.arange(len(line)) - wanted.searchsorted(wanted)
         movers, found = movers[turn < len(others)], others[order[turn[turn < len(others)]]]
         alike = atom[movers] == atom[found]
         double[movers[alike]], usable[movers[alike]] = found[alike], True
     return double, usable
-
-
-def _leading_bits(atom: Marks) -> Numbers:
-    return (atom >> np.uint64(32)).view(np.int64)
 
 
 def _of_one_metro(amounts: Numbers, marks: Marks) -> Iterator[_Witness]:

@@ -80,16 +80,15 @@ class ChangedRemainder:
         cases = [(was, now), (was | hidden, now | hidden * ~moved), (was, now | hidden * moved)]
         already, with_was, with_now = (_remainder(people, *case) for case in cases)
         remainder = self._differing(inside)
-        team = np.append(people.then.cell, people.now.cell).astype(np.int64) << 32 | np.tile(people.organization, 2)
         span = int(people.organization.max(initial=0)) + 1
+        team = np.append(people.then.cell, people.now.cell) * np.int64(span) + np.tile(people.organization, 2)
 
         def grown(amount: Callable[[Differing], Numbers]) -> Groups:
             added = np.append(amount(with_was) - amount(already), amount(with_now) - amount(already))
             teams, entry = np.unique(team[added != 0], return_inverse=True)
             sizes = totals_by(remainder.organization, amount(remainder), span)
-            return group_with_each(
-                sizes, teams >> 32, teams & 0xFFFFFFFF, totals_by(entry, added[added != 0]), len(inside)
-            )
+            metro, organization = np.divmod(teams, span)
+            return group_with_each(sizes, metro, organization, totals_by(entry, added[added != 0]), len(inside))
 
         safe = ~grown(lambda one: has(one.sums, sum_id).astype(np.int8)).isolated(self.policy)
         if sum_id in (SUPPORTED, UNSUPPORTED):

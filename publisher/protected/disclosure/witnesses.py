@@ -13,7 +13,14 @@ import numpy as np
 from publisher.documents.vocabulary import MEASURES
 from publisher.protected.arrays import sorted_with_order, stirred
 from publisher.protected.disclosure.combinations import Form, form_of
-from publisher.protected.disclosure.contributions import Contributions, Marks, Quantity, by_place, random_marks
+from publisher.protected.disclosure.contributions import (
+    Contributions,
+    Marks,
+    Quantity,
+    by_place,
+    random_marks,
+    scattered,
+)
 from publisher.protected.disclosure.groups import run_starts
 from publisher.protected.disclosure.quorum import Quorum, WitnessGroup
 from publisher.protected.disclosure.spans import Spans
@@ -74,7 +81,7 @@ def cleared_by_newcomers(joined: Spans, row: Numbers, quantity: Quantity, figure
     spoken_for = np.where(figures[:, columns], columns, whole_cell) + len(MEASURES) * np.arange(len(figures))[:, None]
     figure = spoken_for.take(row * np.intp(len(STATUSES)) + joined.status)
     # The organizations are dealt into two halves. Whichever one is named, the other half's people are outside it.
-    half = _scattered(joined.organization.astype(np.uint64), bits=1)
+    half = scattered(joined.organization.astype(np.uint64), bits=1)
     by_half = np.bincount(2 * figure + half, minlength=2 * figures.size).reshape(*figures.shape, 2)
     enough = (by_half.sum(axis=2) >= quorum.witnesses) & (by_half.min(axis=2) >= quorum.outsiders)
     # Those who speak for a share add to their cell's count too, so that has to be cleared first.
@@ -101,7 +108,7 @@ def _pairs(person: Numbers, atom: Marks, present: Marks) -> tuple[Numbers, Numbe
     """
     atom, present = atom.take(person), present.take(person)
     # Two atoms may get mixed up in this order, which only parts some people who could have been paired.
-    order = _order_within(_scattered(atom, _ATOM_BITS), present, _PRESENT_BITS)
+    order = _order_within(scattered(atom, _ATOM_BITS), present, _PRESENT_BITS)
     person, atom, present = person.take(order), atom.take(order), present.take(order)
 
     # A run is the people of one atom with one present. Atoms are numbered from 0 here.
@@ -124,14 +131,9 @@ def _pairs(person: Numbers, atom: Marks, present: Marks) -> tuple[Numbers, Numbe
     return person.take(unusual[paired]), person.take(partner[paired])
 
 
-def _scattered(values: Marks, bits: int) -> Numbers:
-    """A number of so many bits for each value, which looks random but is the same for equal values."""
-    return (stirred(values) >> np.uint64(64 - bits)).view(np.int64)
-
-
 def _order_within(groups: Numbers, values: Marks, bits: int) -> Numbers:
     """The order that sorts the groups, and in each brings equal values together."""
-    return sorted_with_order(groups * 2**bits + _scattered(values, bits))[1]
+    return sorted_with_order(groups * 2**bits + scattered(values, bits))[1]
 
 
 def _grouped(forms: Numbers, organizations: Numbers, quorum: Quorum) -> Iterator[tuple[list[int], WitnessGroup]]:
