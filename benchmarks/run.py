@@ -7,11 +7,16 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from compileall import compile_dir
 from contextlib import nullcontext
+from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
+import publisher
 from tests.postgresql import running_server
 
 PUBLISH = Path(sys.executable).with_name("publish")
@@ -23,9 +28,10 @@ INIT = "init ../new --metros ../metros.csv --organizations ../organizations.csv"
 INIT += " --approver privacy=../privacy.pub --approver publication=../publication.pub"
 BACKUP, RESTORE = "backup ../backup.age", "restore ../backup.age"
 RIGHTS = ["person {subject} --case 1", "exclude {subject}", "erase {subject} --case 1 --yes"]
+RIGHTS += ["readmit {subject} --case 1 --key ../privacy --yes"]
 EVERY_COMMAND = ["inspect {export}", DRY_RUN, BUILD, *REVIEW, *RIGHTS, BACKUP, RESTORE, INIT]
 # From the restore on, the vault is the one that it made: for these, in a database.
-IN_POSTGRESQL = [BACKUP, RESTORE, DRY_RUN, BUILD, *APPROVALS, *RIGHTS]
+IN_POSTGRESQL = [BACKUP, RESTORE, DRY_RUN, BUILD, *APPROVALS, *RIGHTS, "backup ../second.age"]
 # For each register of registers.py, what is run on it, in order.
 JOBS = {
     "10k": [*PEERS, "--help", DRY_RUN, BUILD],
@@ -34,8 +40,8 @@ JOBS = {
     "1m": [*PEERS, DRY_RUN, BUILD],
     "1m-12-releases": ["tau", *EVERY_COMMAND],
     "1m-12-releases+postgresql": IN_POSTGRESQL,
-    "1m-40-releases": [DRY_RUN, BUILD, *REVIEW],
-    "1m-12-busy-releases": [DRY_RUN, BUILD],
+    "1m-40-releases": ["tau", DRY_RUN, BUILD, *REVIEW],
+    "1m-12-busy-releases": ["tau", DRY_RUN, BUILD],
     "10m-12-releases": [BUILD],
     "1m-10000-metros": [DRY_RUN, BUILD, *REVIEW],
     "3000-redrawn": [DRY_RUN],
@@ -50,8 +56,13 @@ JOBS = {
 _UNSAID = ("{", "../", "--records", "--case", "1", "--yes")  # left out of the table
 
 
-def measure(command: list[str | Path], home: Path, vault: str | Path) -> tuple[float, float]:
-    """Seconds, and the peak memory in MB of the largest process."""
+class Sample(NamedTuple):
+    seconds: float
+    memory: float  # MB, at the peak of the largest process
+    vault: float  # MB afterward, unless it is in PostgreSQL
+
+
+def measure(command: list[str | Path], home: Path, vault: str | Path) -> Sample:
     environment = {**os.environ, "PUBLISH_VAULT": str(vault), "PUBLISH_PASSPHRASE": "only for the benchmark"}
     with (home / "output").open("wb") as output:
         started = time.perf_counter()
@@ -62,7 +73,8 @@ def measure(command: list[str | Path], home: Path, vault: str | Path) -> tuple[f
         seconds = time.perf_counter() - started
     if status:
         sys.exit(f"{command} failed:\n{(home / 'output').read_text()[-2000:]}")
-    return seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    stored = sum(file.stat().st_size for file in Path(vault).glob("*.sqlite"))
+    return Sample(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024), stored / 1e6)
 
 
 def generated(name: str, work: Path) -> Path:
@@ -73,30 +85,34 @@ def generated(name: str, work: Path) -> Path:
     return home
 
 
-def time_register(name: str, work: Path, peers: Path, runs: int) -> None:
+def time_once(name: str, work: Path, peers: Path) -> Iterator[tuple[str, Sample]]:
+    """Each of a register's jobs, on a fresh copy of it."""
     pristine, home = generated(name, work), work / "in-use"
     given = {"export": next(pristine.glob("export.*")), "subject": (pristine / "subject").read_text()}
-    samples = defaultdict(list)
+    shutil.rmtree(home, ignore_errors=True)
+    shutil.copytree(pristine, home, ignore=shutil.ignore_patterns("export.*"))
+    os.sync()
+    vault = home / "vault"
     with running_server() if name.endswith("+postgresql") else nullcontext() as server:
-        for _ in range(runs):
-            shutil.rmtree(home, ignore_errors=True)
-            shutil.copytree(pristine, home, ignore=shutil.ignore_patterns("export.*"))
-            os.sync()
-            vault = home / "vault"
-            for job in JOBS[name]:
-                if job in (RESTORE, INIT):
-                    vault = server.new_database().address() if server else home / f"vault-after-{job.split()[0]}"
-                peer = [peers, Path(__file__).with_name("peer.py").absolute(), job, given["export"]]
-                ours = [PUBLISH, *(word.format(**given) for word in job.split())]
-                samples[job].append(measure(peer if job in PEERS else ours, home, vault))
-    for job, found in samples.items():
-        seconds, megabytes = zip(*found, strict=True)
-        words = job.replace("--key ../", "as ").split()
-        label = " ".join(words[:1] if job == INIT else (word for word in words if not word.startswith(_UNSAID)))
-        spread = f"{min(seconds):.2f} to {max(seconds):.2f}"
-        print(f"| {name} | {label} | {median(seconds):.2f} | {spread} | {max(megabytes):.0f} |", flush=True)
-    if BUILD in samples and not server:
-        print(f"| {name} | vault after it: {(home / 'vault/vault.sqlite').stat().st_size:,} bytes | | | |", flush=True)
+        for job in JOBS[name]:
+            if job in (RESTORE, INIT):
+                vault = server.new_database().address() if server else home / f"vault-after-{job.split()[0]}"
+            peer = [peers, Path(__file__).with_name("peer.py").absolute(), job, given["export"]]
+            ours = [PUBLISH, *(word.format(**given) for word in job.split())]
+            yield job, measure(peer if job in PEERS else ours, home, vault)
+
+
+def label_of(job: str) -> str:
+    words = job.replace("--key ../", "as ").split()
+    return " ".join(words[:1] if job == INIT else (word for word in words if not word.startswith(_UNSAID)))
+
+
+def print_table(samples: dict[tuple[str, str], list[Sample]]) -> None:
+    print("| Register | Command | Median seconds | Range | Peak MB | Vault MB |\n|---|---|--:|--:|--:|--:|")
+    for (name, label), found in samples.items():
+        seconds, memory, vault = zip(*found, strict=True)
+        times = f"{median(seconds):.2f} | {min(seconds):.2f} to {max(seconds):.2f}"
+        print(f"| {name} | {label} | {times} | {max(memory):.0f} | {max(vault):.0f} |")
 
 
 def main() -> None:
@@ -106,12 +122,19 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--work", type=Path, help="keep the generated registers here, and use them again")
     arguments = parser.parse_args()
-    print("| Register | Command | Median seconds | Range | Peak MB |\n|---|---|--:|--:|--:|")
+    compile_dir(Path(publisher.__file__).parent, quiet=1)  # as pip does for the peers, but not for a checkout
+    samples = defaultdict(list)
     with TemporaryDirectory() as scratch:
-        for name in arguments.registers or JOBS:
-            time_register(
-                name, (arguments.work or Path(scratch)).absolute(), arguments.peers.absolute(), arguments.runs
-            )
+        work = (arguments.work or Path(scratch)).absolute()
+        # A round takes every register in turn, so that a slow spell of the machine falls on all of them.
+        for run, name in product(range(1, arguments.runs + 1), arguments.registers or JOBS):
+            print(f"Round {run}: {name}", file=sys.stderr)
+            # A job that comes twice is timed the second time.
+            for label, sample in {
+                label_of(job): one for job, one in time_once(name, work, arguments.peers.absolute())
+            }.items():
+                samples[name, label].append(sample)
+    print_table(samples)
 
 
 if __name__ == "__main__":
