@@ -162,3 +162,17 @@ def test_people_whose_scopes_are_all_unlike_can_still_hide_one_another():
         rows += scoped(100 * (turn == 1), "a")
         made.append(release(rows + editing, *made, cells="a", shares=[COVERAGE], confirm_bands=False))
     assert {one.basis("a", COVERAGE) for one in made} == {"counted"}
+
+
+@pytest.mark.parametrize(
+    ("joiners", "employers", "basis"), [(14, range(10), "hidden"), (15, range(10), "counted"), (20, [10], "hidden")]
+)
+def test_movers_do_not_hide_those_who_join_the_two_metros(joiners, employers, basis):
+    # The movers cancel out of the two metros' changes taken together, which leaves the joiners of both.
+    staying, moving, rest = crowd(200, "a"), crowd(200, "a"), crowd(300, "b")
+    first = release(staying + moving + rest, cells="ab")
+    rest += altered(moving, metro="b") + crowd(joiners, "b", organizations=employers)
+    second = release(staying + rest, first, cells="ab", holds=("a",))
+    assert second.basis("b") == "counted"
+    third = release(staying + crowd(joiners, "a", organizations=employers) + rest + crowd(50), first, second, cells="a")
+    assert third.basis("a") == basis
