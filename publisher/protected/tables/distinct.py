@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from publisher.protected.arrays import Arrow, Ints, in_parts, sorted_with_order, stirred, text_bytes, to_arrow, to_numpy
 
 _WORD: Final = 8  # bytes
+_MOST_WORDS: Final = 8
 _OWN_BYTES: Final = np.array([256**size - 1 for size in range(_WORD + 1)], np.uint64)  # of a word, by a text's length
 
 
@@ -33,16 +34,18 @@ def distinct(texts: Arrow) -> tuple[Arrow, Ints]:
 
 
 def _numbers(texts: Arrow) -> NDArray[np.uint64]:
-    """From the first, the middle and the last eight bytes. Equal texts give equal numbers."""
+    """From each word of a text, or from the first words and the last of a long one. Equal texts give equal numbers."""
     padded = np.append(text_bytes(texts), np.zeros(_WORD, np.uint8))
     word_at = np.ndarray(len(padded) - _WORD + 1, "<u8", padded, strides=(1,))
     lengths = to_numpy(pc.binary_length(texts))
+    words = min(-(-int(lengths.max(initial=0)) // _WORD), _MOST_WORDS)
     numbers, end = np.zeros(len(texts), np.uint64), 0
     for part in in_parts(len(texts)):
         length = lengths[part]
         start = end + length.cumsum() - length
         beyond, own = np.maximum(length - _WORD, 0), _OWN_BYTES.take(np.minimum(length, _WORD))
-        for place in (start, start + (beyond >> 1), start + beyond):
+        for word in range(words):
+            place = start + (beyond if word == words - 1 else np.minimum(beyond, _WORD * word))
             numbers[part] = stirred(numbers[part] ^ word_at[place] & own)
         end = start[-1] + length[-1]
     return numbers

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from publisher.protected.arrays import Arrow, strings, to_numpy
+from publisher.protected.arrays import Arrow, in_parallel, strings, to_numpy
 from publisher.protected.tables.coded import Coded, cell_text
 from publisher.protected.tables.header import Parts, Piece, TableSpec, find_header, positions
 from publisher.protected.tables.limits import MAX_ROWS, MAX_TEXT_BYTES, MIB
@@ -44,13 +44,15 @@ def read_parquet(file: IO[bytes], spec: TableSpec, problems: Problems) -> Parts:
             pre_buffer=False,
             page_checksum_verification=True,
         )
-        row = 2
-        for batch in reader.iter_batches(_BATCH_ROWS, columns=list(names.values())):
+
+        def as_text(batch: pa.RecordBatch) -> tuple[int, dict[str, Coded]]:
             typed = {name: batch[name] for name in names.values()}
             typed |= {name: typed[name].cast(pa.timestamp("us", "UTC")) for name in in_utc & typed.keys()}
-            rows = np.arange(row, row + len(batch), dtype=np.int32)
-            yield Piece(rows, {column: _coded(typed[name]) for column, name in names.items()})
-            row += len(batch)
+            return len(batch), {column: _coded(typed[name]) for column, name in names.items()}
+
+        row = 2
+        for size, columns in in_parallel(as_text, reader.iter_batches(_BATCH_ROWS, columns=list(names.values()))):
+            yield Piece(np.arange(row, row := row + size, dtype=np.int32), columns)
     except (pa.ArrowException, OSError, ValueError):  # the library's message may quote a value
         raise problems.fatal("is a damaged Parquet file, or one with unusual types; export it again.") from None
 
