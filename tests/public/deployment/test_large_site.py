@@ -7,7 +7,8 @@ from tests.simulator import METROS, Team, population
 
 
 def test_two_processes_write_what_one_does_even_while_the_charts_are_still_being_drawn(tmp_path, monkeypatch):
-    towns = {f"town-{number}": f"Town {number}" for number in range(register.CELLS_FOR_TWO_CORES)}
+    # These sort first, so that each process has a chart to draw.
+    towns = {f"town-{number}": f"Camp {number}" for number in range(register.CELLS_FOR_TWO_CORES)}
     team = Team.start(tmp_path, metros=towns | METROS)
     monkeypatch.setattr(register, "CELLS_FOR_TWO_CORES", 10**6)
     team.release("q1", population(0))
