@@ -2,13 +2,16 @@
 
 import subprocess
 import sys
+import time
 
 import pytest
+
+from publisher.public.repository.background import meanwhile
 
 # In a process of its own, since the tests' process may have threads, and would then not fork.
 PROGRAM = """
 import os, signal, time
-from publisher.public.repository.background import in_background, meanwhile, on_both_cores
+from publisher.public.repository.background import in_background, on_both_cores
 parent = os.getpid()
 def elsewhere(): return os.getpid() != parent
 def killed(): return os.kill(os.getpid(), signal.SIGKILL) if elsewhere() else ["a fault"]
