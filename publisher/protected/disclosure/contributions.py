@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from publisher.documents.vocabulary import MEASURES
-from publisher.protected.arrays import stirred
+from publisher.protected.arrays import in_parts, stirred
 from publisher.protected.disclosure.cells import ELSEWHERE, WHOLE
 from publisher.protected.disclosure.combinations import Figure, Form, form_of
 from publisher.protected.disclosure.spans import Spans
@@ -92,10 +92,11 @@ class Contributions:
         """Each span's total over its releases, for one unit. `marks` is by release, row and measure."""
         running = np.zeros((len(marks) + 1, marks[0, :, 0].size * len(STATUSES)), np.uint64)
         np.cumsum(by_place(marks, self.quantity).reshape(len(marks), -1), axis=0, out=running[1:])
-        first, end = (
-            bound.astype(np.intp) * running.shape[1] + self.place for bound in (self.spans.first, self.spans.end)
-        )
-        return running.take(end) - running.take(first)
+        totals, width = np.empty(len(self.place), np.uint64), np.intp(running.shape[1])
+        for part in in_parts(len(totals)):
+            first, end = (bound[part] * width + self.place[part] for bound in (self.spans.first, self.spans.end))
+            totals[part] = running.take(end) - running.take(first)
+        return totals
 
     def atoms(self, marked: Marks) -> Atoms:
         person, atom = self.spans.person, np.zeros(self.persons, np.uint64)

@@ -35,11 +35,11 @@ def distinct_keys(keys: Numbers) -> tuple[Numbers, Numbers, Numbers]:
     """Each key once, in ascending order; the place of every key among those; and how often each occurs."""
     if keys.max(initial=0) < len(keys):  # then counting is quicker than sorting
         times = np.bincount(keys)
-        return np.flatnonzero(times), ((times > 0).cumsum() - 1).take(keys), times.compress(times > 0)
+        return np.flatnonzero(times), ((times > 0).cumsum(dtype=np.int32) - 1).take(keys), times.compress(times > 0)
     ordered, order = sorted_with_order(keys)
     starts = run_starts(ordered)
-    place, times = np.empty(len(keys), np.intp), np.diff(starts, append=len(keys))
-    place[order] = np.arange(len(starts)).repeat(times)
+    place, times = np.empty(len(keys), np.int32), np.diff(starts, append=len(keys))
+    place[order] = np.arange(len(starts), dtype=np.int32).repeat(times)
     return ordered.take(starts), place, times
 
 

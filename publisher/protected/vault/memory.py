@@ -31,8 +31,9 @@ class Memory:
     def is_empty(self) -> bool:
         return not (self.identifiers or self.people or self.mappings or self.excluded)
 
-    @cached_property
+    @property
     def table(self) -> "list[Pseudonyms]":
+        """It is not kept, since it is large and quick to unpack."""
         from publisher.protected.vault.stored_people import unpack_table
 
         return unpack_table(self.identifiers)
