@@ -5,9 +5,8 @@ import gc
 import os
 import sys
 
-_MIB = 2**20
-# glibc's M_TRIM_THRESHOLD, M_MMAP_THRESHOLD and M_ARENA_MAX.
-_ALLOCATOR = {-1: 256 * _MIB, -3: 32 * _MIB, -8: 1}
+# glibc's M_TRIM_THRESHOLD, M_MMAP_MAX and M_ARENA_MAX.
+_ALLOCATOR = {-1: 2**30, -4: 0, -8: 1}
 _LIBRARIES = {
     "OPENBLAS_NUM_THREADS": "1",  # numpy would start threads that nothing here uses
     # On a virtual machine, huge pages take longer to get than they save in a few seconds.

@@ -18,7 +18,7 @@ Mask = NDArray[np.bool_]
 T = TypeVar("T")
 U = TypeVar("U")
 
-_PART = 2**15
+_PART = 2**16
 _WORKERS = 2  # each holds a column's working memory, so more would raise the peak
 
 
@@ -65,9 +65,12 @@ def sorted_with_order(keys: Ints) -> tuple[Ints, Ints]:
     if int(keys.max(initial=0)) >> (63 - width):
         order = keys.argsort()
         return keys.take(order), order
-    packed = keys.astype(np.int64) << width | np.arange(len(keys))
+    packed, order = np.left_shift(keys, width, dtype=np.int64), np.arange(len(keys))
+    packed |= order
     packed.sort()
-    return packed >> width, packed & ((1 << width) - 1)
+    np.bitwise_and(packed, (1 << width) - 1, out=order)
+    packed >>= width
+    return packed, order
 
 
 def stirred(numbers: NDArray[np.uint64]) -> NDArray[np.uint64]:

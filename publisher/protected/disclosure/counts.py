@@ -60,6 +60,7 @@ def count_cells(people: People, rows: Rows) -> CellCounts:
         return np.concatenate([totals_by(organization, values)[present], values], dtype=values.dtype)
 
     status, *scope = (column.take(order) for column in (people.status, people.supported, people.unsupported))
+    del team, order  # the largest arrays, at the build's peak of memory
     members = [status == one for one in STATUSES] + [side > 0 for side in scope]
     teams = Teams(
         cell=np.concatenate([np.full(len(present), WHOLE), cell]),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from publisher.protected.arrays import both
+from publisher.protected.arrays import both, in_parts
 from publisher.protected.disclosure.cells import ELSEWHERE
 from publisher.protected.disclosure.spans import Population, Spans
 from publisher.protected.disclosure.sums import STATUS_SUMS, Mask, Numbers, SumSets, coverage_sums
@@ -98,10 +98,12 @@ def _beside_today(population: Population) -> tuple[Numbers, Numbers, Mask]:
     past, present = population.past, population.present
     today = np.full(population.persons, -1, np.int32)
     today[present.person] = np.arange(len(present), dtype=np.int32)
-    later = today.take(past.person).astype(np.intp)
+    later = today.take(past.person)
     differs = later < 0
     for name in ("organization", "cell", "status", "supported", "unsupported") if len(present) else ():
-        differs |= getattr(past, name) != getattr(present, name).take(later)
+        then, now = getattr(past, name), getattr(present, name)
+        for part in in_parts(len(past)):
+            differs[part] |= then[part] != now.take(later[part])
     return today, later, differs
 
 

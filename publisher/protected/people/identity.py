@@ -9,16 +9,15 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from publisher.documents.columns import Columns
-from publisher.protected.arrays import Arrow, Ints, Mask, strings, to_arrow, to_numpy
+from publisher.protected.arrays import Arrow, Ints, Mask, strings, text_bytes, to_arrow, to_numpy
 from publisher.protected.people.links import join, separate
 from publisher.protected.people.remembered import Remembered, knows, remember
 from publisher.protected.tables.coded import Coded, folded, trimmed
 from publisher.protected.tables.identifiers import Identifiers, bare, compared, identifiers
-from publisher.protected.vault.hashing import hashes_between
+from publisher.protected.vault.hashing import hashes_in
 from publisher.protected.vault.memory import Memory
 from publisher.protected.vault.pseudonyms import IdentifierKind
 from publisher.protected.vault.stored_history import Links
@@ -76,11 +75,9 @@ class Identity:
 
 def pseudonyms_of(secret: bytes, kind: IdentifierKind, texts: Arrow) -> Pseudonyms:
     """Of identifiers in the form in which they are compared."""
-    if not len(texts):
-        return as_numbers([])
-    _, offsets, data = texts.cast(pa.binary()).buffers()
-    bounds = memoryview(offsets).cast("B").cast("i")[texts.offset :][: len(texts) + 1]
-    return as_numbers([hashes_between(secret, kind.encode(), data.to_pybytes() if data else b"", bounds)])
+    return as_numbers(
+        [hashes_in(secret, kind.encode(), text_bytes(texts).data, to_numpy(pc.binary_length(texts)).data)]
+    )
 
 
 def spellings(memory: Memory, columns: Columns, kind: IdentifierKind, texts: Sequence[str]) -> list[list[bytes]]:

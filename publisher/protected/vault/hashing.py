@@ -8,28 +8,30 @@ import sys
 from collections import deque
 from contextlib import suppress
 from hashlib import blake2b
-from itertools import pairwise, repeat
+from io import BytesIO
+from itertools import repeat
 
 SIZE = 8  # bytes
 _AT_ONCE = 512  # so that the hash objects stay in the processor's cache
 _WORTH_A_PROCESS = 200_000
 
 
-def hashes_between(secret: bytes, purpose: bytes, data: bytes, bounds: memoryview) -> bytes:
-    """Of the text between each bound and the next, end to end. The bounds are C ints."""
-    if len(bounds) < _WORTH_A_PROCESS:
-        return _here(secret, purpose, data, bounds)
+def hashes_in(secret: bytes, purpose: bytes, data: memoryview, lengths: memoryview) -> bytes:
+    """Of texts that lie end to end, and have these lengths, which are C ints."""
+    if len(lengths) < _WORTH_A_PROCESS:
+        return _here(secret, purpose, data, lengths)
     from subprocess import PIPE, Popen
 
-    half = len(bounds) // 2
     with Popen([sys.executable, "-I", "-S", __file__], stdin=PIPE, stdout=PIPE) as other:
         assert other.stdin
         assert other.stdout
+        half = len(lengths) // 2
+        middle = sum(lengths[:half])
         with suppress(BrokenPipeError), other.stdin:
-            other.stdin.write(marshal.dumps((secret, purpose, data[: bounds[half]], bounds[: half + 1].tobytes())))
-        later = _here(secret, purpose, data, bounds[half:])
-        if len(earlier := other.stdout.read()) != SIZE * half:  # such as for want of memory
-            earlier = _here(secret, purpose, data, bounds[: half + 1])
+            other.stdin.write(marshal.dumps((secret, purpose, data[:middle], lengths[:half])))
+        later = _here(secret, purpose, data[middle:], lengths[half:])
+        if len(earlier := other.stdout.read(SIZE * half)) != SIZE * half:  # such as for want of memory
+            earlier = _here(secret, purpose, data[:middle], lengths[:half])
     return earlier + later
 
 
@@ -41,11 +43,12 @@ def hashes_of(secret: bytes, purpose: bytes, texts: list[bytes]) -> bytes:
     return b"".join(map(blake2b.digest, each))
 
 
-def _here(secret: bytes, purpose: bytes, data: bytes, bounds: memoryview) -> bytes:
-    pieces = (pairwise(bounds[at : at + _AT_ONCE + 1].tolist()) for at in range(0, len(bounds) - 1, _AT_ONCE))
-    return b"".join([hashes_of(secret, purpose, [data[start:end] for start, end in piece]) for piece in pieces])
+def _here(secret: bytes, purpose: bytes, data: memoryview | bytes, lengths: memoryview) -> bytes:
+    read = BytesIO(data).read
+    pieces = (lengths[at : at + _AT_ONCE].tolist() for at in range(0, len(lengths), _AT_ONCE))
+    return b"".join([hashes_of(secret, purpose, list(map(read, piece))) for piece in pieces])
 
 
 if __name__ == "__main__":
-    key, kind, joined, offsets = marshal.loads(sys.stdin.buffer.read())
-    sys.stdout.buffer.write(_here(key, kind, joined, memoryview(offsets).cast("i")))
+    key, kind, joined, sizes = marshal.loads(sys.stdin.buffer.read())
+    sys.stdout.buffer.write(_here(key, kind, joined, memoryview(sizes).cast("i")))
