@@ -23,7 +23,6 @@ from publisher.protected.disclosure.sums import Mask, Numbers
 from publisher.unions import STATUSES
 
 _PEOPLE: Final = 3000  # of one metro, beyond whom it is not searched
-_ROUNDS: Final = 3
 _LARGEST_FACTOR: Final = 2**15  # keeps every product within 32 bits
 _ATOM_BITS: Final = 32
 _NO_ROW: Final = -1
@@ -35,9 +34,9 @@ class _Witness(NamedTuple):
 
 
 def larger_witnesses(
-    people: Contributions, spare: Mask, marks: Marks, rows: list[int]
+    people: Contributions, spare: Mask, marks: Marks, rows: list[int], rounds: int
 ) -> Iterator[tuple[Form, WitnessGroup]]:
-    """For the figures of these rows, from the `spare` people.
+    """For the figures of these rows, from the `spare` people. Each round tries again with those who are left.
 
     `marks` is by release, row and measure, and ends with the figures of this release that are in question.
     """
@@ -61,7 +60,7 @@ def larger_witnesses(
         np.add.at(steps, (person, own.spans.end, own.spans.status), -own.amount)
         own_marks = by_place(marks[:, [WHOLE, row]], people.quantity)[:, 1]
         organizations = people.organization[[persons, double[persons]]].T.tolist()
-        for members, factors in _of_one_metro(steps[:, :-1].cumsum(axis=1), own_marks):
+        for members, factors in _of_one_metro(steps[:, :-1].cumsum(axis=1), own_marks, rounds):
             places = enumerate(factors, row * len(STATUSES))
             form = form_of(term for place, factor in places for term in people.terms(figures, place, factor))
             yield form, WitnessGroup(1, {organization: 1 for one in members for organization in organizations[one]})
@@ -86,7 +85,7 @@ def _doubles(people: Contributions, away: Marks, resident: Mask) -> tuple[Number
     return double, usable
 
 
-def _of_one_metro(amounts: Numbers, marks: Marks) -> Iterator[_Witness]:
+def _of_one_metro(amounts: Numbers, marks: Marks, rounds: int) -> Iterator[_Witness]:
     """`amounts` is by person, release and status, and `marks` by release and status."""
     # Statuses that add to the same figures of a release are one part, which is counted under the first of them.
     alike = (marks[:, :, None] == marks[:, None, :]) & (marks[:, :, None] != 0)
@@ -104,7 +103,7 @@ def _of_one_metro(amounts: Numbers, marks: Marks) -> Iterator[_Witness]:
     given = amounts[:, np.append(marks[:-1].any(axis=1), True)]
     changes = np.count_nonzero(np.diff(given, axis=1), axis=2) > 0
     just_changed, events = changes[:, -1:].sum(axis=1).tolist(), changes.sum(axis=1).tolist()
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         atoms = sorted(filter(None, living.values()), key=lambda one: (just_changed[one[0]], -len(one), events[one[0]]))
         table = np.ascontiguousarray(lives[[one[0] for one in atoms]].T)
         explaining = _eliminate(table, len(table) - len(STATUSES))

@@ -40,6 +40,8 @@ from publisher.protected.disclosure.witnesses import cleared_by_newcomers, witne
 _EVERYONE_UP_TO: Final = 50_000  # people; in a larger register, witnesses are sought only where they are needed
 _TWINS: Final = 4  # how many who stayed in a metro are taken for each one who moved from it
 _SECOND_LOOKS: Final = 15  # metros, in which larger witnesses are sought before a figure is given up
+_ROUNDS: Final = 10  # of each of those searches
+_ROUNDS_IF_LARGE: Final = 3
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,8 @@ class WholeSeries:
         if rows := [row for row in metros_of(possible.figures) if at_stake[row].any()]:
             rows = sorted(rows, key=lambda row: (-at_stake[row].sum(), -rank[row, COUNT_COLUMN]))[:_SECOND_LOOKS]
             marks[-1] *= np.isin(np.arange(figures.size), list(possible.figures)).reshape(figures.shape)
-            possible.add(larger_witnesses(people, pairs.spare, marks, rows))
+            rounds = _ROUNDS if len(self.population.present) <= _EVERYONE_UP_TO else _ROUNDS_IF_LARGE
+            possible.add(larger_witnesses(people, pairs.spare, marks, rows, rounds))
         return possible
 
     def _not_ruled_out(self, figures: Mask, groups: list[tuple[Form, WitnessGroup]]) -> Combinations:
