@@ -4,7 +4,6 @@ import base64
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from urllib.parse import quote
 
 from babel import Locale
@@ -14,7 +13,6 @@ from markupsafe import Markup, escape
 
 from publisher.documents.registry import Content, Registry
 from publisher.documents.vocabulary import COUNT, GLOBAL, MEASURES, NOTICE
-from publisher.public.site.compiled import CompiledTemplates
 from publisher.public.site.language import language_folder
 from publisher.public.site.notice import check_page, notice_html
 from publisher.public.site.scales import COUNT_SCALE, SHARE_SCALE
@@ -31,7 +29,6 @@ def templates() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
-        bytecode_cache=CompiledTemplates(set_up_in=Path(__file__)),
     )
     environment.filters.update(contact_link=_contact_link, bdi=_bdi)
     environment.globals = {
