@@ -11,7 +11,7 @@ import numpy as np
 from publisher.documents.candidate import CandidateCell, Remainder, Side
 from publisher.documents.vocabulary import COUNT, COVERAGE, GLOBAL, STATUS_SHARES, Measure
 from publisher.policy import dominance_percent
-from publisher.protected.arrays import Ints, Mask
+from publisher.protected.arrays import Ints, Mask, both
 from publisher.protected.people.people import People
 from publisher.unions import COVERAGE_SUMS, LESS_SHARES, STATUSES, Statuses, derivable, name_of, remainder_of
 
@@ -25,12 +25,12 @@ def count_remainders(people: People, cells: Sequence[CandidateCell]) -> tuple[Re
     whole = published.pop(GLOBAL, frozenset())
     # The last is for the people in no metro, whose index is -1.
     of_metro = [published.get(metro, frozenset()) for metro in people.metros] + [frozenset()]
-    within = _within_metros(people, of_metro)
+    within, of_whole = both(lambda: _within_metros(people, of_metro), lambda: _of_whole(people, whole, of_metro))
     if whole.intersection(STATUS_SHARES):
         own = _totals(people.organization, _members(remainder_of(whole)).take(people.status))
         within[GLOBAL] = _side_of_teams(own, own)
     sides = {(cell_id, LESS_SHARES): side for cell_id, side in within.items()}
-    sides |= {(GLOBAL, name): side for name, side in _of_whole(people, whole, of_metro).items()}
+    sides |= {(GLOBAL, name): side for name, side in of_whole.items()}
     return tuple(Remainder(cell_id=cell_id, name=name, people=sides[cell_id, name]) for cell_id, name in sorted(sides))
 
 

@@ -61,7 +61,7 @@ def require_same_population(history: History, proposal: Proposal, census: "Censu
         return 0
     last = history.last_release.attestation.snapshot_digest if history.last_release else retained[-1].snapshot_digest
     index = [draft.snapshot_digest for draft in retained].index(last)
-    before, now = census.earlier.spans.person[census.earlier.within(index)], census.people
+    before, now = census.earlier.spans.person.compress(census.earlier.within(index)), census.people
     shared = int(np.isin(now.person, before, kind="table").sum())
     if 10 * shared < min(len(before), len(now)) and not proposal.new_population:
         raise RefusedError(
