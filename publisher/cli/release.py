@@ -2,11 +2,13 @@
 
 import gc
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import click
 
 from publisher.cli.common import EXPORT, HERE, next_step, warn
+from publisher.cli.process import make_room_for
 from publisher.cli.progress import shown_progress
 
 _DATE = click.DateTime(["%Y-%m-%d"])
@@ -48,6 +50,7 @@ def build(snapshot_id: str | None, records: str | None, **options: Any) -> None:
     approved releases alone.
     """
     if snapshot_id and records:
+        make_room_for(Path(records))
         from publisher.cli.summary import print_summary
         from publisher.commands.release.build import build
 

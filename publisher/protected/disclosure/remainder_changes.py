@@ -12,6 +12,7 @@ import numpy as np
 
 from publisher.documents.policy import Policy
 from publisher.policy import within_share
+from publisher.protected.arrays import in_parallel
 from publisher.protected.disclosure.cells import WHOLE
 from publisher.protected.disclosure.comparison import Comparison
 from publisher.protected.disclosure.differing import (
@@ -48,11 +49,13 @@ def plainly_passing(comparison: Comparison, outside: Mask, policy: Policy) -> Su
         by_release = everyone.tally(key, (shape[0], _LARGEST + 1), weights)
         return np.asarray(by_release[:, 1:].max(axis=1, keepdims=True).clip(min=next_largest))
 
+    def spread(side: int) -> Mask:
+        units = fewest.tally(fewest.group, shape, fewest.units(side))
+        return np.asarray(within_share(policy, most(everyone.units(side)), units))
+
     subjects, largest = fewest.sizes(shape), most(None).clip(min=1)
     passing = Groups(subjects, -(-subjects // largest), largest).passing(policy)
-    for side in (SUPPORTED, UNSUPPORTED):
-        units = fewest.tally(fewest.group, shape, fewest.units(side))
-        passing[side] &= within_share(policy, most(everyone.units(side)), units)
+    passing[[SUPPORTED, UNSUPPORTED]] &= list(in_parallel(spread, (SUPPORTED, UNSUPPORTED)))
     return as_sets(passing)[:, 0]
 
 
