@@ -41,6 +41,8 @@ SHAPES = {
     "12000-redrawn": Shape(600_000, 12_000, releases=1, quirk="redrawn"),
     "1m-one-employer": Shape(1_000_000, 400, quirk="one employer"),
     "1m-lineage-chains": Shape(1_000_000, 400, quirk="chains"),
+    "1m-timestamps": Shape(1_000_000, 400, quirk="timestamps"),
+    "1m-parquet": Shape(1_000_000, 400, quirk="parquet"),
     "20k-2000-metros": Shape(20_000, 2_000, releases=2),
     "100k-xlsx": Shape(100_000, 400, quirk="xlsx"),
     "10k-map-3-languages": Shape(10_000, 60, releases=1, quirk="map and languages"),
@@ -87,9 +89,22 @@ def chained(rows: pd.DataFrame) -> pd.DataFrame:
     return rows
 
 
+def with_timestamps(rows: pd.DataFrame) -> pd.DataFrame:
+    """Give each row its own time of consent and of update, as a database would."""
+    random = np.random.default_rng(7)
+
+    def stamped(column: str) -> pd.Series:
+        later = pd.to_timedelta(random.integers(80 * 86_400, size=len(rows)), unit="s")
+        return (pd.to_datetime(rows[column]) + later).astype("str")
+
+    return rows.assign(updated_on=stamped("updated_on"), consent_granted_on=stamped("consent_granted_on"))
+
+
 def write(rows: pd.DataFrame, path: Path) -> None:
     if path.suffix == ".xlsx":
         rows.to_excel(path, index=False)
+    elif path.suffix == ".parquet":
+        rows.to_parquet(path, index=False)
     else:
         plain = csv.WriteOptions(quoting_style="none", quoting_header="none")
         csv.write_csv(pa.Table.from_pandas(rows, preserve_index=False), path, plain)
@@ -128,7 +143,7 @@ def make(shape: Shape, home: Path) -> None:
             translate(root, language)
         api.revise(root)
     approve(root, "registry")
-    export = home / ("export.xlsx" if shape.quirk == "xlsx" else "export.csv")
+    export = home / f"export.{shape.quirk if shape.quirk in ('xlsx', 'parquet') else 'csv'}"
     for quarter, rows in enumerate(exports(world, shape.people, seed=7)):
         # The last window is always the first quarter of 2024, since a row dated in the future is refused.
         name, (start, end) = (
@@ -138,7 +153,11 @@ def make(shape: Shape, home: Path) -> None:
         rows = dated(rows, start)
         if shape.quirk == "redrawn":
             rows = redrawn(rows, world, quarter)
-        write(chained(rows) if shape.quirk == "chains" else rows, export)
+        elif shape.quirk == "chains":
+            rows = chained(rows)
+        elif shape.quirk == "timestamps":
+            rows = with_timestamps(rows)
+        write(rows, export)
         api.propose(root, name, start, end, release_date=end + timedelta(days=21))
         if name == "next":
             (home / "subject").write_text(rows["subject_id"].min())

@@ -48,6 +48,8 @@ JOBS = {
     "12000-redrawn": [DRY_RUN],
     "1m-one-employer": [DRY_RUN],
     "1m-lineage-chains": [DRY_RUN],
+    "1m-timestamps": ["tau", DRY_RUN],
+    "1m-parquet": [DRY_RUN],
     "20k-2000-metros": [DRY_RUN],
     "100k-xlsx": [DRY_RUN],
     "10k-map-3-languages": [BUILD, *REVIEW],
