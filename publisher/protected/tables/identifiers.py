@@ -23,6 +23,7 @@ _PLACEHOLDER = (
     r"(?i)^[^\pL\pN]*(n/a|n\.a|null|none|nil|unknown|undefined|missing|tbd|blank|empty|anonymous|deleted|redacted"
     r"|not[ _-]?(set|available|applicable|provided))?[^\pL\pN]*$"
 )
+_IS_DIGIT = np.array([bytes([byte]).isdigit() for byte in range(256)])
 _DAMAGED = {
     r"(?i)^\d([.,]\d+e\+?|e\+)\d+$|^-?(\d{17,}|9\d{15})[.,]0+$": "rounded these identifiers",
     r"^[1-9]\d{0,2}((,\d{3})+(\.0+)?|\.000)$": "may have put a thousands separator in these identifiers",
@@ -97,10 +98,11 @@ def refuse_damaged(table: TextTable, column: str) -> None:
 
 
 def _may_be_words(coded: Coded) -> Mask:
-    """The values that are not blank and do not end in a digit. The others are spared a search for placeholders."""
-    lengths = coded.lengths()
-    last = np.append(np.uint8(0), text_bytes(coded.values)).take(lengths.cumsum())
-    return np.asarray((lengths > 0) & ((last < ord("0")) | (last > ord("9"))))
+    """The values that are not blank, and have no digit at their end or middle. No other can be a placeholder."""
+    lengths, padded = coded.lengths(), np.append(np.uint8(0), text_bytes(coded.values))
+    ends = lengths.cumsum()
+    last, middle = (padded.take(place) for place in (ends, ends - lengths // 2))
+    return np.asarray((lengths > 0) & ~_IS_DIGIT.take(last) & ~_IS_DIGIT.take(middle))
 
 
 def _holds(texts: Arrow, characters: bytes) -> bool:
