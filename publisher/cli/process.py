@@ -15,7 +15,8 @@ _LIBRARIES = {
     "MIMALLOC_ALLOW_THP": "0",  # Arrow's allocator
     "PYDANTIC_DISABLE_PLUGINS": "__all__",  # they are slow to look for, and would be shown the vault's documents
 }
-# glibc's M_TRIM_THRESHOLD, M_MMAP_MAX and M_ARENA_MAX.
+# glibc's M_TRIM_THRESHOLD, M_MMAP_MAX and M_ARENA_MAX. By default the memory of each large array goes back to the
+# system, and is cleared again for the next.
 _ALLOCATOR = {-1: 2**30, -4: 0, -8: 1}
 _MOST_ROOM = 400 * 2**20
 
@@ -26,7 +27,6 @@ def tune() -> None:
     sys.setswitchinterval(0.001)  # a thread that works on arrays needs Python's lock often, and only for a moment
     for name, value in _LIBRARIES.items():
         os.environ.setdefault(name, value)
-    # By default the memory of each large array goes back to the system, and is cleared again for the next.
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
         for setting, amount in _ALLOCATOR.items():
             mallopt(setting, amount)

@@ -127,16 +127,16 @@ class Combinations:
         twin._groups_with.update({unknown: set(forms) for unknown, forms in self._groups_with.items() if forms})
         return twin
 
-    def cases(self) -> tuple["Combinations", "Combinations"]:
-        """The combinations that the largest group does not notice, and the rest."""
+    def split_off_unnoticed(self) -> "Combinations":
+        """Take out the combinations that the largest group does not notice. Here it is then supposed to notice."""
         largest = max(self.groups, key=self._by_size)
-        unnoticed, noticed = self.copy(), self.copy()
+        unnoticed = self.copy()
         unnoticed.cancel(largest)
-        noticed.noticed = self._noticed_with(largest)
-        noticed._remove_group(largest)
-        lacking = self.quorum.witnesses - noticed.noticed.size
-        noticed._unchecked = [form for form, group in noticed.groups.items() if group.size >= lacking]
-        return unnoticed, noticed
+        self.noticed = self._noticed_with(largest)
+        self._remove_group(largest)
+        lacking = self.quorum.witnesses - self.noticed.size
+        self._unchecked = [form for form, group in self.groups.items() if group.size >= lacking]
+        return unnoticed
 
     def parts(self) -> Iterator["Combinations"]:
         """Sets of figures that share no unknown and no witness, and so can be searched apart."""

@@ -27,14 +27,14 @@ class TooHardError(Exception):
 
 def leaks(combinations: Combinations) -> Iterator[Combinations]:
     """Sets of combinations that too few witnesses notice, which between them hold all such combinations."""
-    waiting, steps = [combinations], 0
+    waiting, steps = [combinations.copy()], 0
     while waiting:
         case = waiting.pop()
         if (steps := steps + len(case)) > STEPS:
             raise TooHardError
         case.narrow()
         if case.figures and case.groups:
-            waiting += reversed(case.cases())
+            waiting += [case, case.split_off_unnoticed()]
         elif case.figures:
             yield case
 

@@ -75,9 +75,8 @@ class Identity:
 
 def pseudonyms_of(secret: bytes, kind: IdentifierKind, texts: Arrow) -> Pseudonyms:
     """Of identifiers in the form in which they are compared."""
-    return as_numbers(
-        [hashes_in(secret, kind.encode(), text_bytes(texts).data, to_numpy(pc.binary_length(texts)).data)]
-    )
+    lengths = to_numpy(pc.binary_length(texts))
+    return as_numbers([hashes_in(secret, kind.encode(), text_bytes(texts).data, lengths.data)])
 
 
 def spellings(memory: Memory, columns: Columns, kind: IdentifierKind, texts: Sequence[str]) -> list[list[bytes]]:
