@@ -61,15 +61,16 @@ class WholeSeries:
         return unsafe & counted
 
     def _unsafe(self, quantities: Sequence[Quantity], counted: Mask, rank: Numbers) -> Mask:
-        unsafe = np.zeros_like(counted)
         in_doubt = [self._in_doubt(quantity, counted) for quantity in quantities]
-        if not np.any(in_doubt):
+        any_doubt = np.logical_or.reduce(in_doubt)
+        rows = self._worth_a_search(any_doubt, counted)
+        unsafe: Mask = any_doubt & ~rows[:, None]
+        if not rows.any():
             return unsafe
-        spans, _ = both(lambda: self._people_for(np.any(in_doubt, axis=(0, 2))), lambda: self._outsiders)
+        spans, _ = both(lambda: self._people_for(rows), lambda: self._outsiders)
         for quantity, figures in zip(quantities, in_doubt, strict=True):
             if (figures := figures & ~unsafe).any():
-                # Giving up a count costs its cell's other figures, whatever they add up.
-                at_stake = counted & ~unsafe & ~self.confirmable & with_their_cells(figures)
+                at_stake = self._at_stake(figures, counted & ~unsafe)
                 possible = self._possible_leaks(quantity, spans, figures, at_stake, rank)
                 unsafe |= self._give_up(quantity, figures, possible, rank)
         return unsafe
@@ -86,10 +87,19 @@ class WholeSeries:
             left[WHOLE + 1 :] = figures[WHOLE + 1 :]
         return left
 
+    def _at_stake(self, in_doubt: Mask, counted: Mask) -> Mask:
+        """What would go dark if these were given up. A count takes its cell's other figures, whatever they add up."""
+        return np.asarray(counted & ~self.confirmable & with_their_cells(in_doubt))
+
+    def _worth_a_search(self, in_doubt: Mask, counted: Mask) -> Mask:
+        """By row. In a large register, a metro whose figures can all be confirmed reads the same without one."""
+        spared = self._is_large and not in_doubt[WHOLE].any()
+        return np.asarray((self._at_stake(in_doubt, counted) if spared else in_doubt).any(axis=1))
+
     def _possible_leaks(
         self, quantity: Quantity, spans: Spans, figures: Mask, at_stake: Mask, rank: Numbers
     ) -> Combinations:
-        """Steps 2 to 4. `at_stake` has the figures that go dark unless they are counted."""
+        """Steps 2 to 4."""
         marks = random_marks(np.concatenate([self.taken, [figures]]))
         if marks[:, WHOLE].any():
             marks[:, WHOLE] = global_marks(contributions(self._outsiders, quantity), marks, self.quorum)
@@ -136,6 +146,10 @@ class WholeSeries:
             if not (redundant and found.any()):
                 return unsafe
 
+    @property
+    def _is_large(self) -> bool:
+        return len(self.population.present) > _EVERYONE_UP_TO
+
     @cached_property
     def _newcomers(self) -> Spans:
         past, present = self.population.past, self.population.present
@@ -150,7 +164,7 @@ class WholeSeries:
     def _people_for(self, rows: Mask) -> Spans:
         """Everyone who was ever in these rows, and some from where they came from. Fewer people only prove less."""
         population, past, present = self.population, self.population.past, self.population.present
-        if rows[WHOLE] or len(present) <= _EVERYONE_UP_TO:
+        if rows[WHOLE] or not self._is_large:
             return population.spans_of(np.ones(population.persons, bool))
         persons = population.any_of(rows.take(past.cell), rows.take(present.cell))
         moved = np.bincount(past.cell.compress(persons.take(past.person)), minlength=len(rows))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from publisher.protected.disclosure import leaks as search
+from publisher.protected.disclosure import series
 from publisher.protected.disclosure.cells import WHOLE
 from publisher.protected.disclosure.quorum import Quorum
 from publisher.protected.disclosure.series import WholeSeries
@@ -20,11 +21,11 @@ FLOOR = 3
 SCOPES = [lambda row: row.supported, lambda row: row.unsupported, lambda row: row.supported + row.unsupported]
 
 
-def unsafe(releases):
+def unsafe(releases, confirmable=False):
     *earlier, (rows, counted) = releases
     everyone = population(timeline_of([people(one) for one, _ in earlier]), people(rows), ROWS)
     taken = np.array([figures for _, figures in earlier], bool).reshape(-1, *counted.shape)
-    return WholeSeries(everyone, taken, np.zeros_like(taken), np.zeros_like(counted), Quorum(FLOOR)).unsafe(
+    return WholeSeries(everyone, taken, np.zeros_like(taken), counted & confirmable, Quorum(FLOOR)).unsafe(
         counted, np.arange(counted.size)[::-1].reshape(counted.shape)
     )
 
@@ -68,9 +69,9 @@ def leaks(releases):
     }
 
 
-def protected(releases):
+def protected(releases, confirmable=False):
     *earlier, (rows, counted) = releases
-    return [*earlier, (rows, counted & ~unsafe(releases))]
+    return [*earlier, (rows, counted & ~unsafe(releases, confirmable))]
 
 
 @pytest.mark.parametrize("first", range(0, 120, 30))
@@ -96,3 +97,11 @@ def test_a_search_that_runs_out_of_steps_hides_more_and_leaves_no_leak(monkeypat
     monkeypatch.setattr(search, "STEPS", 0)
     assert sum(unsafe(releases).sum() for releases in histories) > hidden
     assert not any(leaks(protected(releases)) for releases in histories)
+
+
+def test_the_shortcuts_of_a_large_register_leave_no_leak(monkeypatch):
+    monkeypatch.setattr(series, "_EVERYONE_UP_TO", 0)
+    for seed in range(60):
+        releases = random_history(seed)
+        confirmable = np.random.default_rng(seed).random(releases[-1][1].shape) < 0.8
+        assert not leaks(protected(releases, confirmable))

@@ -176,3 +176,12 @@ def test_movers_do_not_hide_those_who_join_the_two_metros(joiners, employers, ba
     assert second.basis("b") == "counted"
     third = release(staying + crowd(joiners, "a", organizations=employers) + rest + crowd(50), first, second, cells="a")
     assert third.basis("a") == basis
+
+
+@pytest.mark.parametrize(("elsewhere", "basis"), [(1_000, "counted"), (50_000, "confirmed")])
+def test_a_large_register_seeks_a_proof_only_for_a_metro_that_would_go_dark(elsewhere, basis):
+    stays, falls, rest = crowd(200, "stays"), crowd(280, "falls"), crowd(elsewhere)
+    first = release(stays + falls + rest)
+    second = release(stays[50:] + falls[50:] + rest + crowd(100), first)
+    assert (second.basis("stays"), second.outcome("stays")) == (basis, "100-249")
+    assert (second.basis("falls"), second.outcome("falls")) == ("counted", "100-249")
