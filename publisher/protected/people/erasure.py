@@ -22,6 +22,7 @@ from publisher.protected.vault.stored_people import (
     pack_block,
     pack_mapping,
     unpack_mappings,
+    unpack_table,
 )
 
 
@@ -29,7 +30,7 @@ def anonymize(vault: Vault, memory: Memory, found: Found) -> None:
     """Rewrite every identifier block, mapping and snapshot, so that none has these people's pseudonyms."""
     swapped = _swap(found.people)
     blocks, numbers, start = [], [np.zeros(0, np.int32)], 0
-    for block in map(swapped, memory.table):
+    for block in map(swapped, unpack_table(memory.identifiers)):
         ascending = np.argsort(block, kind="stable")
         blocks.append(pack_block(start, block[ascending]))
         numbers.append(start + np.argsort(ascending, kind="stable").astype(np.int32))

@@ -11,7 +11,7 @@ from publisher.protected.arrays import Ints
 from publisher.protected.people.links import join
 from publisher.protected.people.remembered import remember
 from publisher.protected.vault.memory import Memory
-from publisher.protected.vault.stored_people import as_bytes, as_numbers, unpack_mappings
+from publisher.protected.vault.stored_people import as_bytes, as_numbers, unpack_mappings, unpack_table
 
 _STATUSES: Final = ("current", "refresh_required", "review_pending", "withheld or none")
 
@@ -46,7 +46,7 @@ def find_people(memory: Memory, pseudonyms: Sequence[bytes], erased: Mapping[byt
     known = remember(memory, np.concatenate([named, *unpack_mappings(memory.mappings)]))
     left, right, asked, _ = np.split(known.asked.numbers, [len(erased), 2 * len(erased), len(named)])
     components = join(known.components, left, right)
-    every = np.concatenate([*memory.table, known.asked.new])
+    every = np.concatenate([*unpack_table(memory.identifiers), known.asked.new])
     numbers = np.flatnonzero(np.isin(components[: len(every)], components[asked]))
     people = defaultdict(list)
     for person, one in zip(components[numbers].tolist(), as_bytes(every[numbers]), strict=True):

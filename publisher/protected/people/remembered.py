@@ -16,6 +16,7 @@ from publisher.protected.vault.stored_people import (
     Pseudonyms,
     as_numbers,
     unpack_mappings,
+    unpack_table,
 )
 
 
@@ -46,12 +47,12 @@ def counts_any(memory: Memory, place: int, pseudonyms: Sequence[bytes]) -> bool:
 
 def knows(memory: Memory, pseudonyms: Sequence[bytes]) -> Mask:
     """Whether each identifier was in any export that was built, counted or not, or is in a mapping."""
-    asked = _numbered([*memory.table, *unpack_mappings(memory.mappings)], as_numbers(pseudonyms))
+    asked = _numbered([*unpack_table(memory.identifiers), *unpack_mappings(memory.mappings)], as_numbers(pseudonyms))
     return asked.numbers < asked.known
 
 
 def remember(memory: Memory, pseudonyms: Pseudonyms) -> Remembered:
-    table = memory.table
+    table = unpack_table(memory.identifiers)
     asked, stored_links = both(lambda: _numbered(table, pseudonyms), lambda: _links(memory))
     old, new = unpack_mappings(memory.mappings)
     # An identifier that only a mapping or an exclusion names gets a number for now, and none in the table.

@@ -12,7 +12,6 @@ from publisher.protected.vault.store import Vault
 
 if TYPE_CHECKING:
     from publisher.protected.vault.stored_history import StoredHistory
-    from publisher.protected.vault.stored_people import Pseudonyms
 
 
 @dataclass(frozen=True, repr=False)  # keeps the secret out of logs
@@ -30,13 +29,6 @@ class Memory:
     @property
     def is_empty(self) -> bool:
         return not (self.identifiers or self.people or self.mappings or self.excluded)
-
-    @property
-    def table(self) -> "list[Pseudonyms]":
-        """It is not kept, since it is large and quick to unpack."""
-        from publisher.protected.vault.stored_people import unpack_table
-
-        return unpack_table(self.identifiers)
 
     @cached_property
     def history(self) -> "StoredHistory":
