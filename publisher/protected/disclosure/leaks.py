@@ -26,8 +26,11 @@ class TooHardError(Exception):
 
 
 def leaks(combinations: Combinations) -> Iterator[Combinations]:
-    """Sets of combinations that too few witnesses notice, which between them hold all such combinations."""
-    waiting, steps = [combinations.copy()], 0
+    """Sets of combinations that too few witnesses notice, which between them hold all such combinations.
+
+    The search changes the `combinations` that it is given.
+    """
+    waiting, steps = [combinations], 0
     while waiting:
         case = waiting.pop()
         if (steps := steps + len(case)) > STEPS:
