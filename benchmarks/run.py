@@ -7,7 +7,6 @@ import subprocess
 import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator
 from compileall import compile_dir
 from contextlib import nullcontext
 from itertools import product
@@ -27,8 +26,12 @@ REVIEW = ["status", "diff", "audit", *APPROVALS, "build", "verify", "explain glo
 INIT = "init ../new --metros ../metros.csv --organizations ../organizations.csv"
 INIT += " --approver privacy=../privacy.pub --approver publication=../publication.pub"
 BACKUP, RESTORE = "backup ../backup.age", "restore ../backup.age"
-RIGHTS = ["person {subject} --case 1", "exclude {subject}", "erase {subject} --case 1 --yes"]
-RIGHTS += ["readmit {subject} --case 1 --key ../privacy --yes"]
+RIGHTS = [
+    "person {subject} --case 1",
+    "exclude {subject}",
+    "erase {subject} --case 1 --yes",
+    "readmit {subject} --case 1 --key ../privacy --yes",
+]
 EVERY_COMMAND = ["inspect {export}", DRY_RUN, BUILD, *REVIEW, *RIGHTS, BACKUP, RESTORE, INIT]
 # From the restore on, the vault is the one that it made: for these, in a database.
 IN_POSTGRESQL = [BACKUP, RESTORE, DRY_RUN, BUILD, *APPROVALS, *RIGHTS, "backup ../second.age"]
@@ -87,21 +90,22 @@ def generated(name: str, work: Path) -> Path:
     return home
 
 
-def time_once(name: str, work: Path, peers: Path) -> Iterator[tuple[str, Sample]]:
-    """Each of a register's jobs, on a fresh copy of it."""
+def time_once(name: str, work: Path, peers: Path) -> dict[str, Sample]:
+    """Each of a register's jobs by its label, on a fresh copy. Of two jobs with one label, the later is kept."""
     pristine, home = generated(name, work), work / "in-use"
     given = {"export": next(pristine.glob("export.*")), "subject": (pristine / "subject").read_text()}
     shutil.rmtree(home, ignore_errors=True)
     shutil.copytree(pristine, home, ignore=shutil.ignore_patterns("export.*"))
     os.sync()
-    vault = home / "vault"
+    vault, samples = home / "vault", {}
     with running_server() if name.endswith("+postgresql") else nullcontext() as server:
         for job in JOBS[name]:
             if job in (RESTORE, INIT):
                 vault = server.new_database().address() if server else home / f"vault-after-{job.split()[0]}"
             peer = [peers, Path(__file__).with_name("peer.py").absolute(), job, given["export"]]
             ours = [PUBLISH, *(word.format(**given) for word in job.split())]
-            yield job, measure(peer if job in PEERS else ours, home, vault)
+            samples[label_of(job)] = measure(peer if job in PEERS else ours, home, vault)
+    return samples
 
 
 def label_of(job: str) -> str:
@@ -131,10 +135,7 @@ def main() -> None:
         # A round takes every register in turn, so that a slow spell of the machine falls on all of them.
         for run, name in product(range(1, arguments.runs + 1), arguments.registers or JOBS):
             print(f"Round {run}: {name}", file=sys.stderr)
-            # A job that comes twice is timed the second time.
-            for label, sample in {
-                label_of(job): one for job, one in time_once(name, work, arguments.peers.absolute())
-            }.items():
+            for label, sample in time_once(name, work, arguments.peers.absolute()).items():
                 samples[name, label].append(sample)
     print_table(samples)
 
